@@ -267,6 +267,24 @@ func (m *Module) IntValue(v Value) (uint64, bool) {
 	return c.Bits, c.Kind == ConstInt && c.count == 0
 }
 
+// SplatValue is IntValue that also takes a vector whose elements are all the same integer.
+func (m *Module) SplatValue(v Value) (uint64, bool) {
+	if !v.IsConst() || m.Kind(m.Const(v).Type) != VectorKind {
+		return m.IntValue(v)
+	}
+	c := m.Const(v)
+	if c.Kind != ConstAggregate {
+		return 0, c.Kind == ConstZero
+	}
+	elements := m.ConstArgs(c)
+	for _, element := range elements {
+		if element != elements[0] {
+			return 0, false
+		}
+	}
+	return m.IntValue(elements[0])
+}
+
 // SignedValue returns the low 64 bits, sign-extended from its type, of a scalar integer constant.
 func (m *Module) SignedValue(v Value) (int64, bool) {
 	if !v.IsConst() || m.Const(v).Kind != ConstInt {

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/gfxc/gfxc/core/internal/slab"
+
 // MD names a piece of metadata. Zero is none, or null.
 type MD uint32
 
@@ -94,6 +96,9 @@ type metadataTable struct {
 	members     []MD
 	texts       []string
 	attachments []attachment
+	// numbered maps the numbers of the text to nodes, and sparse those too large for a slice.
+	numbered []MD
+	sparse   map[int64]MD
 }
 
 func (m *Module) initMetadata() {
@@ -125,6 +130,33 @@ func (m *Module) Attached(list Attachments, kind MDKind) MD {
 func (m *Module) NewNode() MD {
 	m.nodes = append(m.nodes, node{})
 	return MD(len(m.nodes) - 1)
+}
+
+// NumberedNode returns the node that the text calls !number, or zero.
+func (m *Module) NumberedNode(number int64) MD {
+	if m.isSparse(number) {
+		return m.sparse[number]
+	}
+	if number < int64(len(m.numbered)) {
+		return m.numbered[number]
+	}
+	return 0
+}
+
+func (m *Module) isSparse(number int64) bool { return uint64(number) > uint64(len(m.Source)/4) }
+
+// NewNumberedNode is NewNode for the node that the text calls !number.
+func (m *Module) NewNumberedNode(number int64) MD {
+	md := m.NewNode()
+	if !m.isSparse(number) {
+		m.numbered = slab.Grown(m.numbered, int(number)+1)
+		m.numbered[number] = md
+	} else if m.sparse == nil {
+		m.sparse = map[int64]MD{number: md}
+	} else {
+		m.sparse[number] = md
+	}
+	return md
 }
 
 // SetTuple defines a node as a copy of a list.

@@ -75,6 +75,8 @@ type TypeInfo struct {
 	Size, Align uint64
 	// Leaves counts the scalars and vectors that an aggregate flattens to. It is 1 for other sized types.
 	Leaves uint64
+	// Pieces counts the scalars of the type, and one wider than 32 bits once for each 32.
+	Pieces uint64
 	// Depth is how deeply aggregates nest in the type.
 	Depth uint32
 	// Fields are a struct's fields or a function's parameters, and Offsets the fields' offsets in bytes.
@@ -119,7 +121,10 @@ func (m *Module) addType(info TypeInfo) Type {
 func scalarInfo(kind TypeKind, width uint32, maxAlign uint64) TypeInfo {
 	bytes := (uint64(width) + 7) / 8
 	align := min(uint64(1)<<bits.Len64(max(bytes, 1)-1), maxAlign)
-	return TypeInfo{Kind: kind, Sized: true, Bits: width, Size: AlignUp(bytes, align), Align: align, Leaves: 1}
+	return TypeInfo{
+		Kind: kind, Sized: true, Bits: width, Size: AlignUp(bytes, align), Align: align,
+		Leaves: 1, Pieces: (bytes + 3) / 4,
+	}
 }
 
 func pointerInfo(space uint32) TypeInfo {
@@ -190,6 +195,7 @@ func (m *Module) VectorType(elem Type, n int) Type {
 	}
 	info := scalarInfo(VectorKind, m.types[elem].Bits*uint32(n), MaxSize)
 	info.Elem, info.Len, info.AddrSpace = elem, uint64(n), m.types[elem].AddrSpace
+	info.Pieces = m.types[elem].Pieces * uint64(n)
 	return m.internSimple(key, info)
 }
 
@@ -199,6 +205,7 @@ func (m *Module) ArrayType(elem Type, n uint64) Type {
 	return m.internSimple(typeKey{ArrayKind, elem, n}, TypeInfo{
 		Kind: ArrayKind, Sized: e.Sized, Elem: elem, Len: n, Align: max(e.Align, 1), Depth: e.Depth + 1,
 		Size: saturatingProduct(e.Size, n), Leaves: saturatingProduct(e.Leaves, n),
+		Pieces: saturatingProduct(max(e.Pieces, 1), n),
 	})
 }
 
@@ -238,6 +245,7 @@ func (m *Module) StructType(fields []Type, packed bool) Type {
 		info.Offsets[i] = info.Size
 		info.Size = min(info.Size+f.Size, MaxSize)
 		info.Leaves = min(info.Leaves+f.Leaves, MaxSize)
+		info.Pieces = min(info.Pieces+max(f.Pieces, 1), MaxSize)
 		info.Sized = info.Sized && f.Sized
 		info.Depth = max(info.Depth, f.Depth+1)
 	}

@@ -1,0 +1,15 @@
+package ir
+
+// The limits on input, which docs/limits.md explains. A message that enforces one says "limit".
+const (
+	// MaxNesting bounds how deeply types, constants and metadata nest, and with that all recursion over them.
+	MaxNesting = 200
+	// MaxIntBits is the widest integer type.
+	MaxIntBits = 8192
+	// MaxVectorLen is the most elements of a vector type.
+	MaxVectorLen = 4096
+	// MaxValuePieces is the most pieces that one value can have. A piece is a scalar, or 32 bits of a wider one.
+	MaxValuePieces = 16384
+	// MaxModulePieces is the most pieces that all the instructions of a module can produce or store.
+	MaxModulePieces = 2_000_000
+)
