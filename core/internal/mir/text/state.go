@@ -1,0 +1,129 @@
+package text
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/mir"
+)
+
+// propertyNames is in the order of the bits of mir.Properties.
+var propertyNames = [...]string{"ssa", "legalized", "structured", "divergence-lowered", "banks-selected",
+	"banks-legal", "selected", "exec-lowered", "spilled", "allocated", "frame-lowered"}
+
+// stageFields are the properties that LLVM's format has a field for, with those that they imply in llc's pipeline.
+var stageFields = [...]struct {
+	key               string
+	property, implied mir.Properties
+}{
+	{"legalized", mir.Legalized, mir.Structured},
+	{"regBankSelected", mir.BanksSelected, mir.Legalized | mir.Structured | mir.DivergenceLowered},
+	{"selected", mir.Selected, beforeSelected},
+}
+
+const beforeSelected = mir.Legalized | mir.Structured | mir.DivergenceLowered | mir.BanksSelected | mir.BanksLegal
+
+// setting is a number or a flag of a function's ABI or usage.
+type setting struct {
+	key   string
+	value any
+}
+
+func settings(f *mir.Func) [35]setting {
+	a, u := &f.ABI, &f.Usage
+	return [...]setting{
+		{"cc", &a.CallConv}, {"inputs", &a.Inputs},
+		{"input-sgprs", &a.InputSGPRs}, {"input-vgprs", &a.InputVGPRs}, {"user-sgprs", &a.UserSGPRs},
+		{"scratch-buffer", &a.ScratchBuffer}, {"kernarg-ptr", &a.KernargPtr}, {"flat-scratch-init", &a.FlatScratchInit},
+		{"explicit-size", &a.ExplicitSize}, {"implicit-offset", &a.ImplicitOffset},
+		{"kernarg-size", &a.KernargSize}, {"kernarg-align", &a.KernargAlign}, {"preload", &a.PreloadDwords},
+		{"lds", &a.LDSSize}, {"gds", &a.GDSSize},
+		{"size-x", &a.WorkgroupSize[0]}, {"size-y", &a.WorkgroupSize[1]}, {"size-z", &a.WorkgroupSize[2]},
+		{"max-size", &a.MaxWorkgroupSize}, {"min-waves", &a.MinWaves}, {"max-waves", &a.MaxWaves},
+		{"max-sgprs", &a.MaxSGPRs}, {"max-vgprs", &a.MaxVGPRs},
+		{"flush-f32", &a.FlushF32}, {"flush-f64", &a.FlushF64}, {"ieee", &a.IEEE}, {"dx10-clamp", &a.DX10Clamp},
+		{"ps-input-addr", &a.PSInputAddr}, {"ps-input-enable", &a.PSInputEnable},
+		{"dynamic-stack", &u.DynamicStack}, {"frame-size", &u.FrameSize},
+		{"sgprs", &u.SGPRs}, {"vgprs", &u.VGPRs}, {"agprs", &u.AGPRs}, {"vcc", &u.VCC},
+	}
+}
+
+// String returns the setting's value, or "" for zero.
+func (s setting) String() string {
+	n := 0
+	switch v := s.value.(type) {
+	case *mir.Reg:
+		if *v != 0 {
+			return string(appendPhysical(nil, *v))
+		}
+	case *bool:
+		if *v {
+			n = 1
+		}
+	case *int:
+		n = *v
+	case *uint32:
+		n = int(*v)
+	case *ir.CallConv:
+		n = int(*v)
+	case *ir.Inputs:
+		n = int(*v)
+	}
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+func (s setting) set(text string) {
+	n, _ := strconv.ParseUint(text, 10, 32)
+	switch v := s.value.(type) {
+	case *mir.Reg:
+		*v = physicalNamed(strings.TrimPrefix(text, "$"))
+	case *bool:
+		*v = n != 0
+	case *int:
+		*v = int(n)
+	case *uint32:
+		*v = uint32(n)
+	case *ir.CallConv:
+		*v = ir.CallConv(n)
+	case *ir.Inputs:
+		*v = ir.Inputs(n)
+	}
+}
+
+// kernelInputs are the SGPRs that a kernel can be launched with, in their order, by LLVM's names.
+var kernelInputs = [...]struct {
+	key    string
+	input  ir.Inputs
+	dwords int
+	user   bool
+}{
+	{"privateSegmentBuffer", 0, 4, true},
+	{"dispatchPtr", ir.DispatchPtr, 2, true},
+	{"queuePtr", ir.QueuePtr, 2, true},
+	{"kernargSegmentPtr", 0, 2, true},
+	{"dispatchID", ir.DispatchID, 2, true},
+	{"flatScratchInit", 0, 2, true},
+	{"LDSKernelId", ir.LDSKernelID, 1, true},
+	{"workGroupIDX", ir.WorkgroupIDX, 1, false},
+	{"workGroupIDY", ir.WorkgroupIDY, 1, false},
+	{"workGroupIDZ", ir.WorkgroupIDZ, 1, false},
+}
+
+var workItemInputs = [...]string{"workItemIDX", "workItemIDY", "workItemIDZ"}
+
+// namedInput returns the field of the ABI for one of kernelInputs that is no ir.Inputs, or nil.
+func namedInput(a *mir.ABI, key string) *mir.Reg {
+	switch key {
+	case "privateSegmentBuffer":
+		return &a.ScratchBuffer
+	case "kernargSegmentPtr":
+		return &a.KernargPtr
+	case "flatScratchInit":
+		return &a.FlatScratchInit
+	}
+	return nil
+}
