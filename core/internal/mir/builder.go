@@ -45,14 +45,20 @@ func (b *Builder) Emit(op isa.Op, operands ...Operand) *Instr {
 	return in
 }
 
+// EmitBlank inserts an instruction with n operands, all of which the caller then sets.
+func (b *Builder) EmitBlank(op isa.Op, n int) *Instr {
+	in := b.Emit(op)
+	in.Ops = b.F.operands.Take(n)
+	return in
+}
+
 // Copy inserts a COPY.
 func (b *Builder) Copy(dst Reg, src Operand) *Instr { return b.Emit(isa.COPY, Def(dst), src) }
 
 // Value inserts a generic instruction with one result, and returns that.
 func (b *Builder) Value(op isa.Op, t Type, sources ...Reg) Reg {
 	dst := b.F.NewValue(t)
-	in := b.Emit(op)
-	in.Ops = b.F.operands.Take(1 + len(sources))
+	in := b.EmitBlank(op, 1+len(sources))
 	in.Ops[0], b.F.Regs[dst].Def = Def(dst), in
 	for i, r := range sources {
 		in.Ops[1+i] = Use(r)
@@ -63,8 +69,7 @@ func (b *Builder) Value(op isa.Op, t Type, sources ...Reg) Reg {
 // ValueOf is Value for an instruction whose operands are not all registers.
 func (b *Builder) ValueOf(op isa.Op, t Type, operands ...Operand) Reg {
 	dst := b.F.NewValue(t)
-	in := b.Emit(op)
-	in.Ops = b.F.operands.Take(1 + len(operands))
+	in := b.EmitBlank(op, 1+len(operands))
 	in.Ops[0], b.F.Regs[dst].Def = Def(dst), in
 	copy(in.Ops[1:], operands)
 	return dst
@@ -81,6 +86,9 @@ func SignExtend(v int64, bits int) int64 { return v << (64 - bits) >> (64 - bits
 // Jump inserts an unconditional branch and its edge.
 func (b *Builder) Jump(to *Block) *Instr {
 	b.F.AddEdge(b.Block, to)
+	if b.F.Has&Selected != 0 {
+		return b.Emit(isa.S_BRANCH, Label(to))
+	}
 	return b.Emit(isa.G_BR, Label(to))
 }
 
