@@ -1,0 +1,84 @@
+/** A read-only editor that shows some of the lines of assembly or MIR, under their own line numbers. */
+
+import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type EditorView, lineNumbers } from "@codemirror/view";
+import type { CompiledFunction } from "../../wasm/api";
+import { codeFilter, type Language, outputLanguage } from "../highlight/tokens";
+import { baseExtensions, changeBetween, createEditor, languageOf, readOnly, scrollToPosition } from "./base";
+
+export interface Excerpt {
+  text: string;
+  language: Language;
+  /** For each line of text, its number in the whole output. */
+  lines: number[];
+}
+
+/** Cuts one function, or all if there is none, out of the compiler's output. */
+export function excerpt(output: string, only: CompiledFunction | undefined, directives: boolean): Excerpt {
+  const language = outputLanguage(output);
+  const all = output.trimEnd().split(/\r?\n/);
+  const keep = directives || language !== "asm" ? () => true : codeFilter();
+  const lines: number[] = [];
+  for (let line = only?.firstLine ?? 1; line <= Math.min(only?.lastLine ?? all.length, all.length); line++) {
+    if (keep(all[line - 1] ?? "")) lines.push(line);
+  }
+  return { text: lines.map((line) => all[line - 1]).join("\n"), language, lines };
+}
+
+const setExcerpt = StateEffect.define<Excerpt>();
+
+const shown = StateField.define<Excerpt>({
+  create: () => ({ text: "", language: "asm", lines: [] }),
+  update: (value, transaction) => transaction.effects.find((effect) => effect.is(setExcerpt))?.value ?? value,
+});
+
+export class Listing {
+  readonly host: HTMLElement;
+  readonly view: EditorView;
+  #rows = new Map<number, number>();
+
+  constructor(name: string, extensions: Extension = []) {
+    ({ host: this.host, view: this.view } = createEditor("", [
+      extensions,
+      shown,
+      languageOf.of((state) => state.field(shown).language),
+      lineNumbers({ formatNumber: (row, state) => String(state.field(shown).lines[row - 1] ?? row) }),
+      baseExtensions(name),
+      readOnly,
+    ]));
+  }
+
+  get excerpt(): Excerpt {
+    return this.view.state.field(shown);
+  }
+
+  show(next: Excerpt): void {
+    this.#rows = new Map(next.lines.map((line, index) => [line, index + 1]));
+    // CodeMirror redraws line numbers only for a change of text, so the text is never left wholly alone.
+    const before = this.excerpt.text;
+    const changes =
+      before === next.text ? { from: 0, to: before.length, insert: before } : changeBetween(before, next.text);
+    this.view.dispatch({ changes, effects: setExcerpt.of(next) });
+  }
+
+  /** Returns the output's line number at a position in the editor. */
+  lineAt(position: number): number {
+    return this.excerpt.lines[this.view.state.doc.lineAt(position).number - 1] ?? 0;
+  }
+
+  /** Returns where those of the output's lines that are shown start in the editor. */
+  startsOf(lines: number[]): number[] {
+    return lines.flatMap((line) => {
+      const row = this.#rows.get(line);
+      return row ? [this.view.state.doc.line(row).from] : [];
+    });
+  }
+
+  /** Puts the cursor on a line of the output, if it is shown. */
+  select(line: number): void {
+    const [anchor] = this.startsOf([line]);
+    if (anchor === undefined) return;
+    this.view.dispatch({ selection: { anchor } });
+    scrollToPosition(this.view, anchor);
+  }
+}

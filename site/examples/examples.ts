@@ -1,0 +1,15 @@
+import type { State } from "../state/state";
+import collatz from "./collatz.ll";
+import division from "./division.ll";
+import halves from "./halves.ll";
+import reverse from "./reverse.ll";
+import saxpy from "./saxpy.ll";
+
+/** The page opens on the first. */
+export const EXAMPLES: { title: string; state: Partial<State> }[] = [
+  { title: "SAXPY", state: { source: saxpy, cpu: "gfx1100" } },
+  { title: "A divergent loop", state: { source: collatz, cpu: "gfx1100" } },
+  { title: "LDS and a barrier", state: { source: reverse, cpu: "gfx942" } },
+  { title: "Packed half floats", state: { source: halves, cpu: "gfx900" } },
+  { title: "Integer division", state: { source: division, cpu: "gfx1100" } },
+];
