@@ -106,7 +106,8 @@ func LiteralFor(typ Type, value int64) (dword uint32, ok bool) {
 	case typ.Is16Bit():
 		return uint32(uint16(value)), true
 	case typ == F64:
-		return uint32(value >> 32), uint32(value) == 0
+		// Assembly would take a high half of up to 64 for an inline integer.
+		return uint32(value >> 32), uint32(value) == 0 && uint32(value>>32) > 64
 	case typ == I64:
 		return uint32(value), value >= 0 && value <= math.MaxInt32
 	}

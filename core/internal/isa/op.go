@@ -182,12 +182,12 @@ func (op Op) Stem(t *target.Target) string { return op.spelled(t, false) }
 func (op Op) Suffix(t *target.Target) string {
 	switch op.Form() {
 	case FormE32, FormE32NoSDst:
-		if op.Base() == V_NOP_e64 || !op.Base().On(t) && t.Has(target.GFX11Insts) && op.Has(Dot) {
+		if op == V_NOP_e32 || op.Has(Dot) && !op.Base().On(t) {
 			return ""
 		}
 		return "_e32"
 	case FormE64:
-		if op.In(FormE32).On(t) {
+		if op.In(FormE32).On(t) && op != V_NOP_e64 {
 			return "_e64"
 		}
 	case FormE64NoSDst:

@@ -214,7 +214,7 @@ func (r *row) imageForms() {
 		r.addMemory("_RTN", "Plain", target.All, returning).returns = true
 	default:
 		r.addMemory("", "Plain", target.All, dataOperands("any <-"+operands))
-		r.addMemory("_TFE", "TFE", target.All, dataOperands("any <-"+operands+" VDstIn:v.any^"))
+		r.addMemory("_TFE", "TFE", target.All&^target.GFX90A, dataOperands("any <-"+operands+" VDstIn:v.any^"))
 		if r.variant == "sample" {
 			r.flags["event"] = "Sample"
 		}
