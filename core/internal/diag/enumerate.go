@@ -17,3 +17,24 @@ func Enumerate(names []string) string {
 		return strings.Join(names[:last], ", ") + " and " + names[last]
 	}
 }
+
+// Names gathers things that one message is to name, with the place of the first.
+type Names struct {
+	First Pos
+	List  []string
+}
+
+// Add appends a name.
+func (n *Names) Add(pos Pos, name string) {
+	if n.First == 0 || pos != 0 && pos < n.First {
+		n.First = pos
+	}
+	n.List = append(n.List, name)
+}
+
+// Report adds the message, whose format has a %s for the names, unless there are none.
+func (n *Names) Report(messages *List, severity Severity, format string) {
+	if len(n.List) > 0 {
+		messages.Add(severity, n.First, format, Enumerate(n.List))
+	}
+}

@@ -12,4 +12,8 @@ const (
 	MaxValuePieces = 16384
 	// MaxModulePieces is the most pieces that all the instructions of a module can produce or store.
 	MaxModulePieces = 2_000_000
+	// MaxExpansion is the most instructions that inlining and the expansion of memory operations can add.
+	MaxExpansion = 1_000_000
+	// MaxBlockCopy is the most bytes of a memcpy, memmove or memset of constant size.
+	MaxBlockCopy = 1 << 32
 )

@@ -236,3 +236,11 @@ func (m *Module) Flag(name string) MD {
 	}
 	return 0
 }
+
+// CodeObjectVersion returns the version of the HSA ABI that the module asks for, such as 5.
+func (m *Module) CodeObjectVersion() int {
+	if version, ok := m.IntValue(m.NodeValue(m.Flag("amdhsa_code_object_version"))); ok {
+		return int(version / 100)
+	}
+	return 6
+}

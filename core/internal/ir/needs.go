@@ -14,7 +14,7 @@ const (
 	QueuePtr
 	ImplicitArgPtr
 	DispatchID
-	// LDSKernelID is the kernel's row in the table of LDS addresses.
+	// LDSKernelID tells a function which kernel it runs in. Only code from other compilers asks for it.
 	LDSKernelID
 	// FlatScratch is set if a flat pointer may point to the stack.
 	FlatScratch
@@ -48,8 +48,6 @@ type Needs struct {
 	LDSSize, GDSSize uint64
 	// UsesDynamicLDS is set if it reaches an LDS variable whose size is given at launch.
 	UsesDynamicLDS bool
-	// LDSKernelID is the value of that input, for a kernel that has it among its Inputs.
-	LDSKernelID uint32
 	// LDSOffsets holds the addresses that belong to this kernel alone.
 	LDSOffsets map[*Global]uint32
 }

@@ -85,13 +85,13 @@ func (p *parser) resolveAttributes() {
 		shared := from.Strings[:len(from.Strings):len(from.Strings)]
 		m.into.Strings = append(shared, m.into.Strings...)
 	}
-	var absent missing
+	var absent diag.Names
 	for _, g := range p.used {
 		if !g.defined {
-			absent.add(g.pos, "#"+strconv.FormatInt(g.number, 10))
+			absent.Add(g.pos, "#"+strconv.FormatInt(g.number, 10))
 		}
 	}
-	absent.report(p.messages, diag.Note, "the text does not define the attributes %s; assuming none,"+
+	absent.Report(p.messages, diag.Note, "the text does not define the attributes %s; assuming none,"+
 		" so the processor, the workgroup size and the denormal mode are the defaults")
 }
 
@@ -179,7 +179,7 @@ func (p *parser) functionAttribute(attrs *ir.Attrs, inGroup bool) bool {
 }
 
 func startsStatement(word string) bool {
-	return opcodeOf(word) != ir.Deleted || word == "define" || word == "declare" || word == "attributes"
+	return opcodeOf(word) != ir.Deleted || word == "define" || word == "declare" || word == "attributes" || word == "to"
 }
 
 func (p *parser) skipAttribute() {

@@ -297,6 +297,7 @@ func (p *parser) place(in *ir.Inst, name string, number int64) {
 	}
 	in.Block = ir.BlockID(len(p.blocks) - 1)
 	p.f.SetArgs(in, p.values...)
+	p.values = p.values[:0]
 	if int(v) == len(p.f.Insts) {
 		p.f.Insts = append(p.f.Insts, *in)
 	} else {

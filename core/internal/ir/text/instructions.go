@@ -27,10 +27,14 @@ func (p *parser) instruction() {
 		in.Op = opcodeOf(p.text)
 	}
 	if in.Op == ir.Deleted {
-		p.failOpcode()
+		p.exceptionHandling(&in, name, number)
+		return
 	}
 	if in.Op == ir.Call {
-		if !p.call(&in) {
+		if in.Flags = tailFlag(p.text); in.Flags != 0 {
+			p.next()
+		}
+		if p.expectWord("call"); !p.call(&in) {
 			return
 		}
 	} else {
@@ -39,7 +43,36 @@ func (p *parser) instruction() {
 	}
 	p.trailers(&in)
 	p.place(&in, name, number)
-	p.values = p.values[:0]
+}
+
+// exceptionHandling reads an instruction that has no opcode of its own. Nothing throws on a GPU, so an
+// invoke is a call and a branch that is always taken.
+func (p *parser) exceptionHandling(in *ir.Inst, name string, number int64) {
+	switch {
+	case p.acceptWord("invoke"):
+		in.Op = ir.Call
+		p.call(in)
+		p.place(in, name, number)
+		in, name = &ir.Inst{Op: ir.CondBr, Type: ir.Void, Pos: in.Pos}, ""
+		p.push(ir.True)
+		p.expectWord("to")
+		p.labelOperand()
+		p.expectWord("unwind")
+		p.labelOperand()
+	case p.acceptWord("landingpad"):
+		in.Op, in.Type = ir.Freeze, p.valueType()
+		p.push(p.m.Poison(in.Type))
+		for p.acceptWord("cleanup"); p.acceptWord("catch") || p.acceptWord("filter"); {
+			p.typedConstant()
+		}
+	case p.acceptWord("resume"):
+		in.Op = ir.Unreachable
+		p.value(p.valueType())
+	default:
+		p.failOpcode()
+	}
+	p.trailers(in)
+	p.place(in, name, number)
 }
 
 func (p *parser) failOpcode() {
@@ -50,7 +83,7 @@ func (p *parser) failOpcode() {
 		diag.Fail(p.pos(), "the function %s has no closing '}' before this", quote("@"+p.f.Name))
 	case p.is("indirectbr") || p.is("callbr"):
 		diag.Fail(p.pos(), "%s is not supported: AMD GPUs have no indirect branches", p.text)
-	case p.tok == tokWord && listed(" invoke landingpad resume catchswitch catchpad catchret cleanuppad cleanupret ", p.text):
+	case p.tok == tokWord && listed(" catchswitch catchpad catchret cleanuppad cleanupret ", p.text):
 		diag.Fail(p.pos(), "%s is not supported: AMD GPUs have no exceptions; build with -fno-exceptions", p.text)
 	}
 	p.unexpected("an instruction")
@@ -285,12 +318,8 @@ func (p *parser) trailers(in *ir.Inst) {
 	}
 }
 
-// call reads a call. It reports false for one to a debug intrinsic, which is dropped.
+// call reads a call from after its opcode. It reports false for one to a debug intrinsic, which is dropped.
 func (p *parser) call(in *ir.Inst) bool {
-	if in.Flags = tailFlag(p.text); in.Flags != 0 {
-		p.next()
-	}
-	p.expectWord("call")
 	in.Flags |= p.flags()
 	site := ir.CallSite{CallConv: p.callingConvention()}
 	site.Result = p.paramAttributes(beforeType)

@@ -13,7 +13,7 @@ func intrinsicName(symbol string) string {
 	}
 	end := 0
 	for part := range strings.SplitSeq(name, ".") {
-		if end > 0 && isTypeSuffix(part) && !continuesName(name[:end-1], part) {
+		if end > 0 && endsName(name[:end-1], part) {
 			break
 		}
 		end += len(part) + 1
@@ -21,9 +21,6 @@ func intrinsicName(symbol string) string {
 	name = name[:end-1]
 	if short, ok := strings.CutPrefix(name, "experimental."); ok && isPromoted(short) {
 		return strings.Replace(short, ".v2.", ".", 1)
-	}
-	if strings.HasSuffix(name, ".load.ptr") {
-		return strings.TrimSuffix(name, ".ptr")
 	}
 	switch name {
 	case "amdgcn.ldexp":
@@ -36,6 +33,14 @@ func intrinsicName(symbol string) string {
 		return "launder.invariant.group"
 	}
 	return name
+}
+
+// endsName reports whether the part that follows a name is the first of its suffixes.
+func endsName(name, part string) bool {
+	if strings.HasSuffix(name, "buffer.load") {
+		return part != "format" && part != "lds" && part != "async"
+	}
+	return isTypeSuffix(part) && !continuesName(name, part)
 }
 
 func isPromoted(name string) bool { return strings.HasPrefix(name, "vector.") || name == "stepvector" }
@@ -83,6 +88,8 @@ func continuesName(name, part string) bool {
 		return isScalar
 	case "mul", "mulhi":
 		return part == "i24" && rest == ""
+	case "image":
+		return strings.HasSuffix(name, ".pk.add")
 	case "interp":
 		return part[0] == 'p' || part == "f16"
 	}

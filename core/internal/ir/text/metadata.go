@@ -38,13 +38,13 @@ func (p *parser) numberedNode() ir.MD {
 }
 
 func (p *parser) noteMissingMetadata() {
-	var absent missing
+	var absent diag.Names
 	for _, use := range p.earlyNodes {
 		if p.m.NodeKind(use.node) == ir.MissingNode {
-			absent.add(use.pos, "!"+strconv.FormatInt(use.number, 10))
+			absent.Add(use.pos, "!"+strconv.FormatInt(use.number, 10))
 		}
 	}
-	absent.report(p.messages, diag.Note, "the text does not define the metadata %s; compiling without it")
+	absent.Report(p.messages, diag.Note, "the text does not define the metadata %s; compiling without it")
 }
 
 func (p *parser) metadataDefinition() {

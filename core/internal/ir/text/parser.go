@@ -204,23 +204,3 @@ func (p *parser) targetDefinition() {
 	*pos = p.pos()
 	*value = p.expectString()
 }
-
-// missing gathers the names of one sort that the text uses and does not define.
-type missing struct {
-	first diag.Pos
-	names []string
-}
-
-func (s *missing) add(pos diag.Pos, name string) {
-	if s.first == 0 {
-		s.first = pos
-	}
-	s.names = append(s.names, name)
-}
-
-// report adds one message, whose format has a %s for the list of names.
-func (s *missing) report(messages *diag.List, severity diag.Severity, format string) {
-	if len(s.names) > 0 {
-		messages.Add(severity, s.first, format, diag.Enumerate(s.names))
-	}
-}

@@ -77,7 +77,7 @@ func (p *parser) defineSymbol(s *ir.Symbol) {
 
 // resolveSymbols declares what the text uses and does not define.
 func (p *parser) resolveSymbols() {
-	var callees, variables, shared missing
+	var callees, variables, shared diag.Names
 	for _, use := range p.early {
 		if use.defined {
 			continue
@@ -86,25 +86,25 @@ func (p *parser) resolveSymbols() {
 		symbol.AddrSpace = p.m.AddrSpace(p.m.Const(use.addr).Type)
 		if use.callType != ir.NoType {
 			if f := p.declareCallee(symbol, use); f.Intrinsic == "" {
-				callees.add(use.pos, "@"+use.name)
+				callees.Add(use.pos, "@"+use.name)
 			}
 			continue
 		}
 		if symbol.AddrSpace == ir.LocalSpace {
 			symbol.Align = 16
-			shared.add(use.pos, "@"+use.name)
+			shared.Add(use.pos, "@"+use.name)
 		} else {
-			variables.add(use.pos, "@"+use.name)
+			variables.Add(use.pos, "@"+use.name)
 		}
 		p.m.AddGlobal(&ir.Global{Symbol: symbol, Type: p.m.ArrayType(ir.I8, 0)})
 	}
-	if len(shared.names) > 1 {
-		diag.Fail(shared.first, "the LDS variables %s are not defined, and their sizes are needed; paste their lines too",
-			diag.Enumerate(shared.names))
+	if len(shared.List) > 1 {
+		diag.Fail(shared.First, "the LDS variables %s are not defined, and their sizes are needed; paste their lines too",
+			diag.Enumerate(shared.List))
 	}
-	callees.report(p.messages, diag.Note, "the text has no declaration of %s; assuming the type of the first call")
-	variables.report(p.messages, diag.Warning, "the text does not define %s; assuming a variable of another module")
-	shared.report(p.messages, diag.Warning, "the text does not define %s; assuming dynamic LDS")
+	callees.Report(p.messages, diag.Note, "the text has no declaration of %s; assuming the type of the first call")
+	variables.Report(p.messages, diag.Warning, "the text does not define %s; assuming a variable of another module")
+	shared.Report(p.messages, diag.Warning, "the text does not define %s; assuming dynamic LDS")
 	p.checkAliases()
 }
 
