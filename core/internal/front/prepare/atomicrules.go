@@ -60,7 +60,9 @@ func (p *preparer) floatWorksThere(in *ir.Inst) bool {
 	return p.promises(in, ir.MDNoFineGrainedMemory)
 }
 
-func (p *preparer) isPair(t, element ir.Type) bool { return p.m.Bits(t) == 32 && p.m.Scalar(t) == element }
+func (p *preparer) isPair(t, element ir.Type) bool {
+	return p.m.Bits(t) == 32 && p.m.Scalar(t) == element
+}
 
 func (p *preparer) hasSharedFAdd(t ir.Type) bool {
 	switch t {

@@ -20,7 +20,7 @@ type libraryFunction struct {
 	signed bool
 	// approximate says that the name asks for the hardware's own precision.
 	approximate bool
-	expand func(c *libraryCall) ir.Value
+	expand      func(c *libraryCall) ir.Value
 	firstCall   diag.Pos
 }
 

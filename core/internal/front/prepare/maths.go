@@ -127,8 +127,12 @@ var integerFunctions = [...]struct {
 		return c.intrinsic("abs", t, args[0], ir.False)
 	}},
 	{"popcount", 1, func(c *libraryCall, t ir.Type, args []ir.Value) ir.Value { return c.intrinsic("ctpop", t, args[0]) }},
-	{"clz", 1, func(c *libraryCall, t ir.Type, args []ir.Value) ir.Value { return c.intrinsic("ctlz", t, args[0], ir.False) }},
-	{"ctz", 1, func(c *libraryCall, t ir.Type, args []ir.Value) ir.Value { return c.intrinsic("cttz", t, args[0], ir.False) }},
+	{"clz", 1, func(c *libraryCall, t ir.Type, args []ir.Value) ir.Value {
+		return c.intrinsic("ctlz", t, args[0], ir.False)
+	}},
+	{"ctz", 1, func(c *libraryCall, t ir.Type, args []ir.Value) ir.Value {
+		return c.intrinsic("cttz", t, args[0], ir.False)
+	}},
 	{"rotate", 2, func(c *libraryCall, t ir.Type, args []ir.Value) ir.Value {
 		return c.intrinsic("fshl", t, args[0], args[0], args[1])
 	}},
