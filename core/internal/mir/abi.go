@@ -39,6 +39,9 @@ type ABI struct {
 	FlushF32, FlushF64 bool
 	IEEE, DX10Clamp    bool
 
+	// ConstantHighBits is the high dword of every 32-bit constant address.
+	ConstantHighBits uint32
+
 	// PSInputAddr and PSInputEnable are a pixel shader's allocated and used inputs.
 	PSInputAddr, PSInputEnable uint32
 }
