@@ -1,0 +1,187 @@
+package interp
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+)
+
+func (d *decoder) targetIntrinsic(name string, o *operation) action {
+	short := strings.TrimPrefix(name, "amdgcn.")
+	if read := launchValue(short); read != nil {
+		return func(w *item, cells []cell) { cells[o.result.start] = number(read(w)) }
+	}
+	if op := bitOps[short]; op != nil {
+		return o.elementwise(func(a, b, c cell) cell {
+			return number(uint64(op(uint32(a.lo), uint32(b.lo), uint32(c.lo))))
+		})
+	}
+	switch short {
+	case "mbcnt.lo", "mbcnt.hi":
+		return func(w *item, cells []cell) {
+			below := uint64(1)<<w.lane - 1
+			if short == "mbcnt.hi" {
+				below >>= 32
+			}
+			mask, start := cells[o.args[0].start], cells[o.args[1].start]
+			count := start.add(word{lo: uint64(bits.OnesCount64(mask.lo & below))}).truncate(32)
+			cells[o.result.start] = cell{count, max(mask.state, start.state)}
+		}
+	case "is.shared", "is.private":
+		aperture := map[string]uint64{"is.shared": ldsAperture, "is.private": privateAperture}[short]
+		return o.elementwise(func(a, _, _ cell) cell { return boolean(a.lo>>32 == aperture) })
+	}
+	return o.elementwise(d.namedOp(name, o.arg(0).typ, o))
+}
+
+// launchValue returns the reader of an intrinsic that describes the launch, or nil.
+func launchValue(name string) func(w *item) uint64 {
+	axis := name[len(name)-1] - 'x'
+	switch name {
+	case "workitem.id.x", "workitem.id.y", "workitem.id.z":
+		return func(w *item) uint64 { return uint64(w.id[axis]) }
+	case "workgroup.id.x", "workgroup.id.y", "workgroup.id.z":
+		return func(w *item) uint64 { return uint64(w.group[axis]) }
+	case "dispatch.ptr":
+		return func(w *item) uint64 { return w.dispatchPacket }
+	case "implicitarg.ptr":
+		return func(w *item) uint64 { return w.hiddenArgs }
+	case "wavefrontsize":
+		return func(w *item) uint64 { return uint64(w.WaveSize) }
+	}
+	return nil
+}
+
+func signed24(x uint32) int64   { return int64(int32(x<<8) >> 8) }
+func unsigned24(x uint32) int64 { return int64(x & 0xffffff) }
+
+// bitOps are the intrinsics that stand for one instruction on 32-bit integers.
+var bitOps = map[string]func(a, b, c uint32) uint32{
+	"mul.i24":   func(a, b, _ uint32) uint32 { return uint32(signed24(a) * signed24(b)) },
+	"mul.u24":   func(a, b, _ uint32) uint32 { return uint32(unsigned24(a) * unsigned24(b)) },
+	"mulhi.i24": func(a, b, _ uint32) uint32 { return uint32(signed24(a) * signed24(b) >> 32) },
+	"mulhi.u24": func(a, b, _ uint32) uint32 { return uint32(unsigned24(a) * unsigned24(b) >> 32) },
+	"alignbyte": func(a, b, c uint32) uint32 { return uint32((uint64(a)<<32 | uint64(b)) >> (c % 4 * 8)) },
+	"ubfe":      func(a, offset, width uint32) uint32 { return a >> (offset % 32) & (1<<(width%32) - 1) },
+	"sbfe": func(a, offset, width uint32) uint32 {
+		return uint32(int32(a) >> (offset % 32) << (32 - width%32) >> (32 - width%32))
+	},
+	"perm": permuteBytes,
+}
+
+func permuteBytes(high, low, selectors uint32) (result uint32) {
+	source := uint64(high)<<32 | uint64(low)
+	for at := 0; at < 32; at += 8 {
+		b := byte(0xff)
+		switch selector := byte(selectors >> at); {
+		case selector < 8:
+			b = byte(source >> (8 * selector))
+		case selector < 12:
+			b = -byte(source >> (16*(selector-8) + 15) & 1)
+		case selector == 12:
+			b = 0
+		}
+		result |= uint32(b) << at
+	}
+	return result
+}
+
+func isCrossLane(f *ir.Function) bool {
+	switch f.Intrinsic {
+	case "amdgcn.ballot", "amdgcn.inverse.ballot", "amdgcn.readfirstlane", "amdgcn.readlane", "amdgcn.writelane":
+		return true
+	}
+	return strings.HasPrefix(f.Intrinsic, "amdgcn.wave.reduce.")
+}
+
+func (w *item) value(s slot) []cell { return s.of(w.top().cells) }
+
+// crossLane decodes an intrinsic that reads the active lanes, which come in ascending order.
+func (d *decoder) crossLane(name string, o *operation) func(lanes []*item) {
+	switch name {
+	case "amdgcn.ballot":
+		return o.ballot
+	case "amdgcn.inverse.ballot":
+		return func(lanes []*item) {
+			mask := uniformValue(lanes, o.args[0])
+			for _, w := range lanes {
+				w.value(o.result)[0] = number(mask >> w.lane & 1)
+			}
+		}
+	case "amdgcn.readfirstlane":
+		return func(lanes []*item) { o.broadcast(lanes, lanes[0].value(o.args[0])...) }
+	case "amdgcn.readlane":
+		return o.readLane
+	case "amdgcn.writelane":
+		return o.writeLane
+	}
+	return d.waveReduction(strings.TrimPrefix(name, "amdgcn.wave.reduce."), o)
+}
+
+func (o *operation) broadcast(lanes []*item, value ...cell) {
+	for _, w := range lanes {
+		copy(w.value(o.result), value)
+	}
+}
+
+func requireUniform(lanes []*item, s slot) {
+	for _, w := range lanes {
+		if !slices.Equal(w.value(s), lanes[0].value(s)) {
+			reject("an operand that must be uniform is not")
+		}
+	}
+}
+
+func uniformValue(lanes []*item, s slot) uint64 {
+	requireUniform(lanes, s)
+	return lanes[0].value(s)[0].known("a uniform operand")
+}
+
+func (o *operation) ballot(lanes []*item) {
+	var mask uint64
+	for _, w := range lanes {
+		mask |= w.value(o.args[0])[0].known("a ballot") << w.lane
+	}
+	o.broadcast(lanes, number(mask))
+}
+
+func (o *operation) readLane(lanes []*item) {
+	lane := uniformValue(lanes, o.args[1])
+	i := slices.IndexFunc(lanes, func(w *item) bool { return uint64(w.lane) == lane })
+	if i < 0 {
+		reject("a readlane names an inactive lane")
+	}
+	o.broadcast(lanes, lanes[i].value(o.args[0])...)
+}
+
+func (o *operation) writeLane(lanes []*item) {
+	requireUniform(lanes, o.args[0])
+	lane := uniformValue(lanes, o.args[1])
+	if lane >= uint64(lanes[0].WaveSize) {
+		reject("a writelane names a lane beyond the wave")
+	}
+	for _, w := range lanes {
+		source := o.args[2]
+		if uint64(w.lane) == lane {
+			source = o.args[0]
+		}
+		copy(w.value(o.result), w.value(source))
+	}
+}
+
+// waveReduction folds the lanes in order. The subtractions start from zero.
+func (d *decoder) waveReduction(name string, o *operation) func(lanes []*item) {
+	op := d.reducingOp(name, o)
+	return func(lanes []*item) {
+		total := lanes[0].value(o.args[0])[0]
+		if strings.HasSuffix(name, "sub") {
+			total = op.apply(cell{}, total, cell{})
+		}
+		for _, w := range lanes[1:] {
+			total = op.apply(total, w.value(o.args[0])[0], cell{})
+		}
+		o.broadcast(lanes, total)
+	}
+}
