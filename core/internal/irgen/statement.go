@@ -1,0 +1,71 @@
+package irgen
+
+// statementKinds lists what a function is made of. A kind is drawn in proportion to its weight, in
+// programs that have one of its families, and returns false where it does not fit.
+func statementKinds() []statementKind {
+	return []statementKind{
+		{22, 0, always((*body).integerStatement)},
+		{18, 0, always((*body).idiomStatement)},
+		{6, Division, always((*body).divisionStatement)},
+		{28, floats, always((*body).floatStatement)},
+		{6, 0, always((*body).selectStatement)},
+		{10, Vectors, always((*body).vectorStatement)},
+		{5, Aggregates, always((*body).aggregateStatement)},
+		{16, 0, always((*body).memoryStatement)},
+		{3, Private, always((*body).arrayStatement)},
+		{6, Atomics, always((*body).atomicStatement)},
+		{6, TargetIntrinsics, always((*body).targetStatement)},
+		{8, CrossLane, (*body).crossLaneStatement},
+		{6, WaveReductions, (*body).reductionStatement},
+		{8, Barriers, (*body).exchangeStatement},
+		{8, Calls, (*body).callStatement},
+		{9, Branches, nested((*body).ifStatement)},
+		{2, Branches, nested((*body).guardedStatement)},
+		{3, Branches, nested((*body).switchStatement)},
+		{8, Loops, nested((*body).loopStatement)},
+		{14, Loops, (*body).escapeStatement},
+		{2, Branches, (*body).returnStatement},
+		{5, Gotos, nested((*body).gotoStatement)},
+	}
+}
+
+type statementKind struct {
+	weight int
+	needs  Family
+	emit   func(b *body) bool
+}
+
+func always(emit func(b *body)) func(b *body) bool {
+	return func(b *body) bool {
+		emit(b)
+		return true
+	}
+}
+
+func nested(emit func(b *body)) func(b *body) bool {
+	const maxNesting, maxTrips = 4, 12
+	return func(b *body) bool {
+		if b.nesting >= maxNesting || b.trips > maxTrips || b.budget < 1 {
+			return false
+		}
+		b.nesting++
+		emit(b)
+		b.nesting--
+		return true
+	}
+}
+
+// statements emits up to n, as the budget allows.
+func (b *body) statements(n int) {
+	const heaviest = 28
+	for ; n > 0 && b.budget > 0; n-- {
+		b.budget--
+		for {
+			b.uniformOnly = b.chance(b.uniformShare)
+			kind := oneOf(b, b.kinds...)
+			if (kind.needs == 0 || b.has(kind.needs)) && b.IntN(heaviest) < kind.weight && kind.emit(b) {
+				break
+			}
+		}
+	}
+}
