@@ -10,6 +10,9 @@ entry:
   %row4 = getelementptr [4 x i8], ptr addrspace(1) %out, i32 %t
   %x.p = getelementptr i32, ptr addrspace(1) %in, i32 %t
   %x = load i32, ptr addrspace(1) %x.p
+  %y.p = getelementptr i32, ptr addrspace(1) %in, i32 %t
+  %y.q = getelementptr i8, ptr addrspace(1) %y.p, i32 256
+  %y = load i32, ptr addrspace(1) %y.q
   %own = getelementptr i32, ptr addrspace(3) @shared, i32 %t
   store i32 %x, ptr addrspace(3) %own
   %other = xor i32 %t, 1
@@ -21,7 +24,7 @@ entry:
   %odd = trunc i32 %local to i1
   br i1 %odd, label %replace, label %done
 replace:
-  %computed = mul i32 %t, %scalar
+  %computed = mul i32 %y, %scalar
   br label %done
 done:
   %r1 = phi i32 [ %early, %entry ], [ %computed, %replace ]
