@@ -26,6 +26,7 @@ const (
 	SI_TCRETURN
 	SI_RETURN
 	SI_RETURN_TO_EPILOG
+	SI_INIT_STACK // temporary pair, wave offset, flat scratch base or 0, table address or 0, buffer resource or 0
 
 	// Divergent control flow.
 	SI_IF
@@ -248,6 +249,7 @@ var genericOps = [firstMachineOp]struct {
 	SI_CALL:                               {"SI_CALL", genericEffects | genericLoads | genericStores | genericConvergent},
 	SI_TCRETURN:                           {"SI_TCRETURN", genericEffects | genericLoads | genericStores | genericTerminator},
 	SI_RETURN:                             {"SI_RETURN", genericEffects | genericTerminator},
+	SI_INIT_STACK:                         {"SI_INIT_STACK", genericEffects},
 	SI_RETURN_TO_EPILOG:                   {"SI_RETURN_TO_EPILOG", genericEffects | genericTerminator},
 	SI_IF:                                 {"SI_IF", genericEffects | genericTerminator | genericConvergent},
 	SI_ELSE:                               {"SI_ELSE", genericEffects | genericTerminator | genericConvergent},

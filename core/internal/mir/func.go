@@ -65,6 +65,7 @@ type Func struct {
 	Has     Properties
 	ABI     ABI
 	Usage   Usage
+	Spare   Spare
 	// Callee returns the usage of a function of the module that is already compiled and that the linker
 	// cannot replace, or nil. Callees are compiled first, except within a cycle of calls.
 	Callee func(name string) *Usage
@@ -97,7 +98,7 @@ type Func struct {
 // Reset starts an empty function in the storage of the last one.
 func (f *Func) Reset(name string, t *target.Target, options Options) {
 	f.Name, f.Pos, f.IR, f.Target, f.Options, f.Has = name, 0, nil, t, options, SSA
-	f.ABI, f.Usage, f.Pasted = DefaultABI(t), Usage{}, nil
+	f.ABI, f.Usage, f.Spare, f.Pasted = DefaultABI(t), Usage{}, Spare{}, nil
 	f.Blocks, f.byID, f.Frame, f.Reasons, f.Notes = f.Blocks[:0], f.byID[:0], f.Frame[:0], f.Reasons[:0], nil
 	f.Regs = append(f.Regs[:0], RegInfo{})
 	f.Strings = append(f.Strings[:0], "")

@@ -1,0 +1,180 @@
+// Package allocate gives physical registers to a selected function in SSA form whose control flow is
+// lowered. It leaves no virtual register, phi, COPY, REG_SEQUENCE or move pseudo.
+//
+// It works on the one-dword values of package live, in four steps.
+//
+// Coalescing sorts values into columns, which are to share a register, and links the columns of a
+// tuple into rows. A copy whose two sides end in one column is gone.
+//
+// Planning gives each row a home for its whole life, by first fit, the widest rows first. Registers that
+// calls clobber or that operands are fixed to are taken beforehand.
+//
+// Spilling runs only for a file whose plan does not fit the budget. It is Belady's rule on next-use
+// distances, after Braun and Hack. A slot is a value of a further file, and a spill or a reload is a
+// copy, so that the first two steps then run again unchanged.
+//
+// Assigning walks the blocks in order and tracks what each register holds. Where the plan holds, it only
+// writes the homes into the instructions. Where it does not, values are moved out of the way; since
+// each is one dword, that succeeds whenever there are enough registers. So the plan decides how good the
+// code is, and the walk alone whether it is right. Each edge ends in one parallel copy, under the mask
+// of the lanes that take it.
+package allocate
+
+import (
+	"github.com/gfxc/gfxc/core/internal/analysis/live"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
+)
+
+// Pass is the register allocator.
+type Pass struct {
+	code     live.Code
+	files    files
+	sets     coalescer
+	plan     planner
+	spiller  spiller
+	assigner assigner
+	seen     []bool
+}
+
+// Run allocates a function.
+func (p *Pass) Run(f *mir.Func) {
+	p.normalize(f)
+	p.files.survey(f)
+	for !p.findHomes(f) {
+		p.files.needsStack = true
+	}
+	p.assigner.run(&p.code, &p.plan, &p.files, &p.spiller.reasons)
+	for _, in := range p.code.Gone {
+		in.Remove()
+	}
+	for i, b := range f.Blocks {
+		b.LiveIns = nil
+		if i+1 < len(f.Blocks) && b.Last.Is(isa.S_BRANCH) && b.Last.Ops[0] == mir.Label(f.Blocks[i+1]) {
+			b.Last.Remove()
+		}
+	}
+	f.Has = f.Has&^mir.SSA | mir.Spilled | mir.Allocated
+}
+
+// findHomes coalesces, plans and spills. It gives up if the function turns out to need a stack after all.
+func (p *Pass) findHomes(f *mir.Func) bool {
+	p.files.divide()
+	p.code.Build(f, &p.files.managed)
+	p.spiller.reset()
+	var spills [live.RegisterFiles]int
+	for {
+		p.code.Prune()
+		p.code.Analyze(true)
+		if p.sets.run(&p.code) {
+			p.code.Analyze(false)
+		}
+		file, crowded := p.planRegisters(&spills)
+		if !crowded {
+			return p.planVectorSlots()
+		}
+		spills[file]++
+		p.files.prepareToSpill(file)
+		p.spiller.run(&p.code, &p.files, file)
+	}
+}
+
+// planRegisters plans each file, and stops at one that should be spilled.
+func (p *Pass) planRegisters(spills *[live.RegisterFiles]int) (live.File, bool) {
+	p.plan.prepare(&p.code, &p.sets, &p.files)
+	p.files.shareVectorFile(&p.code)
+	for _, file := range [...]live.File{live.SGPRs, live.AGPRs, live.VGPRs} {
+		tooMany := int(p.code.Pressure[file]) > p.files.count(file)
+		if tooMany && spills[file] < 2 || !p.plan.planFile(file) && spills[file] == 0 {
+			return file, true
+		}
+		if file == live.SGPRs {
+			p.planScalarSlots()
+		}
+	}
+	return 0, false
+}
+
+func (p *Pass) planScalarSlots() {
+	p.files.setAsideLanes(p.plan.planSlots(live.ScalarSlots), p.code.Pressure[live.SGPRs])
+	for i := range p.plan.rows {
+		if r := &p.plan.rows[i]; r.file == live.ScalarSlots {
+			r.base = scalarSlot(int(r.base))
+		}
+	}
+}
+
+// planVectorSlots puts the slots in unused AGPRs as far as those go, and the rest on the stack.
+func (p *Pass) planVectorSlots() bool {
+	slots := p.plan.planSlots(live.VectorSlots)
+	if slots == 0 {
+		return true
+	}
+	first, spare := p.files.takeAGPRs(p.plan.top[live.AGPRs], slots)
+	if slots > spare && !p.files.needsStack {
+		return false
+	}
+	p.spiller.reasons.firstAGPR, p.spiller.reasons.endAGPR = place(first), place(first)+place(spare)
+	for i := range p.plan.rows {
+		if r := &p.plan.rows[i]; r.file == live.VectorSlots && int(r.base) < spare {
+			r.base += place(first)
+		} else if r.file == live.VectorSlots {
+			r.base = vectorSlot(int(r.base) - spare)
+		}
+	}
+	if slots > spare {
+		p.files.spillArea = p.code.F.NewFrameObject(mir.FrameObject{Size: 4 * uint32(slots-spare), Align: 4})
+	}
+	return true
+}
+
+// normalize brings a function to the form that live.Code.Build asks for.
+func (p *Pass) normalize(f *mir.Func) {
+	for i, b := range f.Blocks {
+		if len(b.Succs) > 0 && (b.Last == nil || !b.Last.Has(isa.NoFallthrough)) {
+			next := b.Succs[0]
+			if len(b.Succs) > 1 {
+				next = f.Blocks[i+1]
+			}
+			end := f.At(b, nil)
+			end.Machine(isa.S_BRANCH, mir.Label(next))
+		}
+	}
+	if !p.isOrdered(f) {
+		f.SortBlocks()
+	}
+	for _, b := range f.Blocks {
+		for phi := b.First; phi.IsPhi(); phi = phi.Next {
+			matchSources(f, phi)
+		}
+	}
+}
+
+// isOrdered reports whether every block but the entry comes after one of its predecessors.
+func (p *Pass) isOrdered(f *mir.Func) bool {
+	p.seen = slab.Zeroed(p.seen, f.NumBlocks())
+	p.seen[f.Blocks[0].ID] = true
+	for _, b := range f.Blocks {
+		if !p.seen[b.ID] {
+			return false
+		}
+		for _, s := range b.Succs {
+			p.seen[s.ID] = true
+		}
+	}
+	return true
+}
+
+// matchSources copies the sources of a phi that are in another file than itself.
+func matchSources(f *mir.Func, phi *mir.Instr) {
+	file := live.FileOf(f.BankOf(phi.Dst()))
+	for i := 1; i < len(phi.Ops); i += 2 {
+		if src := phi.Ops[i]; src.Reg != 0 && live.FileOf(f.BankOf(src.Reg)) != file {
+			pred := f.BlockOf(phi.Ops[i+1])
+			tail, _ := live.Tail(pred)
+			b := f.At(pred, tail)
+			phi.Ops[i] = mir.Use(b.Copy(f.NewLike(phi.Dst()), src).Dst())
+		}
+	}
+}

@@ -1,0 +1,362 @@
+package allocate
+
+import (
+	"math/bits"
+
+	"github.com/gfxc/gfxc/core/internal/analysis/live"
+	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+// files says which registers of each file are free to hold values.
+type files struct {
+	f *mir.Func
+	// managed may hold values: an operand may be fixed to one. Of those, usable are within the budget and
+	// not set aside, and of those, cheap need not be saved. homes are the usable ones and VCC.
+	managed, usable, cheap, homes mir.UnitSet
+	// end is one past the last register of each budget.
+	end [live.RegisterFiles]mir.Unit
+
+	// named are the physical registers that instructions name, and clobbered those that calls change.
+	named, clobbered mir.UnitSet
+	// widest is the most registers that one instruction needs.
+	widest                          [live.RegisterFiles]int
+	calls, needsStack, stackIsSetUp bool
+	vectorFileIsShared              bool
+	spillArea                       mir.Operand
+}
+
+// survey finds what a function's instructions ask for.
+func (s *files) survey(f *mir.Func) {
+	*s = files{f: f, needsStack: !f.ABI.IsEntry() || f.Usage.DynamicStack}
+	for _, b := range f.Blocks {
+		for in := b.First; in != nil; in = in.Next {
+			s.visit(in)
+		}
+	}
+}
+
+func (s *files) visit(in *mir.Instr) {
+	var widths [live.RegisterFiles]int
+	for _, o := range in.Ops {
+		switch {
+		case o.Kind == mir.KindFrame:
+			s.needsStack = true
+		case o.Reg.IsPhysical():
+			s.named.Add(o.Reg)
+		case o.Reg != 0 && in.Op != isa.PHI && in.Op != isa.REG_SEQUENCE:
+			widths[live.FileOf(s.f.BankOf(o.Reg))] += s.f.Dwords(o)
+		}
+	}
+	for file, n := range widths {
+		s.widest[file] = max(s.widest[file], n)
+	}
+	if in.Op == isa.SI_CALL {
+		clobbers := s.f.CallClobbers(in)
+		s.clobbered.Union(&clobbers)
+		s.calls, s.needsStack = true, true
+	}
+	if in.Op.Desc().Encoding == isa.SCRATCH || namesStackResource(in) {
+		s.needsStack = true
+	}
+}
+
+func namesStackResource(in *mir.Instr) bool {
+	resource := in.Operand(isa.SRsrc)
+	return resource != nil && resource.Reg == mir.ScratchResource
+}
+
+// divide sets the budgets, and sets aside the registers of the ABI and the scalar temporaries.
+func (s *files) divide() {
+	f, t := s.f, s.f.Target
+	s.vectorFileIsShared = false
+	f.Spare = mir.Spare{Resource: f.Spare.Resource}
+	s.managed = mir.UnitSet{}
+	s.managed.Add(mir.SGPRs(0, t.AddressableSGPRs()))
+	s.managed.Add(f.VCC())
+	for u := mir.FirstVGPR; u < mir.NumUnits; u += 128 {
+		s.managed.Add(mir.Physical(u, 128))
+	}
+	s.reserveForStack()
+	s.usable = s.managed
+	s.usable.Remove(mir.VCC)
+	s.limit(live.SGPRs, s.scalarBudget())
+	s.limit(live.VGPRs, min(s.vectorBudget(), target.AddressableVGPRs))
+	s.limit(live.AGPRs, min(s.vectorBudget(), target.AddressableVGPRs))
+
+	// A prologue uses the scalar temporary before it has saved anything.
+	preserved := s.managed
+	callerSaved := mir.CallerSaved(f.ABI.CallConv)
+	if preserved.Subtract(&callerSaved); f.ABI.IsEntry() {
+		preserved = mir.UnitSet{}
+	}
+	f.Spare.Mask = s.setAside(live.SGPRs, t.MaskDwords(), &mir.UnitSet{})
+	f.Spare.Scalar = s.setAside(live.SGPRs, 1, &preserved)
+	for _, object := range f.Frame {
+		if object.Align > mir.StackAlign && !f.ABI.IsEntry() && f.Spare.Base == 0 {
+			f.Spare.Base = s.setAside(live.SGPRs, 1, &s.clobbered)
+		}
+	}
+}
+
+func (s *files) scalarBudget() int {
+	f, t := s.f, s.f.Target
+	n := t.SGPRsForWaves(f.ABI.MinWaves)
+	if f.ABI.MaxSGPRs != 0 {
+		n = min(n, f.ABI.MaxSGPRs-t.ExtraSGPRs(true, s.needsStack))
+	}
+	// Temporaries, the stack's resource and gaps from alignment come on top of the operands.
+	least := max(s.widest[live.SGPRs]+12, f.ABI.InputSGPRs+4)
+	if s.calls || !f.ABI.IsEntry() {
+		least = max(least, 56)
+	}
+	return min(max(n, least), t.SGPRsForWaves(1))
+}
+
+// vectorBudget counts VGPRs and AGPRs together where they share a file.
+func (s *files) vectorBudget() int {
+	n := s.f.Target.VGPRsForWaves(s.f.ABI.MinWaves)
+	if s.f.ABI.MaxVGPRs != 0 {
+		n = min(n, s.f.ABI.MaxVGPRs)
+	}
+	return max(n, s.leastVectors(live.VGPRs), s.leastVectors(live.AGPRs))
+}
+
+func (s *files) leastVectors(file live.File) int {
+	if file == live.VGPRs {
+		return max(s.widest[file], s.f.ABI.InputVGPRs) + 6
+	}
+	return s.widest[file]
+}
+
+func (s *files) limit(file live.File, registers int) {
+	first, end := file.Units()
+	s.end[file] = first + mir.Unit(registers)
+	for u := s.end[file]; u < end; u++ {
+		s.usable.Remove(mir.Physical(u, 1))
+	}
+	s.update()
+}
+
+func (s *files) update() {
+	s.cheap, s.homes = s.usable, s.usable
+	s.homes.Add(s.f.VCC())
+	if !s.f.ABI.IsEntry() {
+		for i, word := range mir.CallerSaved(s.f.ABI.CallConv) {
+			s.cheap[i] &= word
+		}
+	}
+}
+
+// count returns how many registers of a file are usable.
+func (s *files) count(file live.File) int { return countIn(&s.usable, file) }
+
+func countIn(set *mir.UnitSet, file live.File) int {
+	first, end := file.Units()
+	n := 0
+	for _, word := range set[first/64 : (end+63)/64] {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
+// setAside takes from the end of a budget an aligned run that no instruction names and that is outside a
+// set. If the budget has none it takes the first beyond.
+func (s *files) setAside(file live.File, width int, avoid *mir.UnitSet) mir.Reg {
+	first, end := file.Units()
+	within, beyond := s.usable, s.managed
+	for _, free := range [...]*mir.UnitSet{&within, &beyond} {
+		free.Subtract(&s.named)
+		free.Subtract(avoid)
+	}
+	for _, r := range s.f.Spare.Lanes {
+		beyond.Remove(r)
+	}
+	for _, r := range s.f.Spare.Vectors {
+		beyond.Remove(r)
+	}
+	base := lastRun(file, first, s.end[file], width, &within)
+	for u := s.end[file]; base == nowhere && u < end && file != live.SGPRs; u++ {
+		base = lastRun(file, u, u+1, width, &beyond)
+	}
+	if base == nowhere {
+		diag.Fail(s.f.Pos, "inline assembly and calls leave %s no register for spilling", s.f.Name)
+	}
+	r := mir.Physical(base.unit(), width)
+	s.usable.Remove(r)
+	s.update()
+	return r
+}
+
+func lastRun(file live.File, first, end mir.Unit, width int, free *mir.UnitSet) place {
+	for base := (place(end) - place(width)) &^ place(width-1); base >= place(first); base -= place(width) {
+		if within(file, base, width, free) {
+			return base
+		}
+	}
+	return nowhere
+}
+
+// shareVectorFile divides the budget between VGPRs and AGPRs, once their pressure is known.
+func (s *files) shareVectorFile(code *live.Code) {
+	t, vgprs, agprs := s.f.Target, int(code.Pressure[live.VGPRs]), int(code.Pressure[live.AGPRs])
+	if s.vectorFileIsShared || agprs == 0 {
+		return
+	}
+	s.vectorFileIsShared = true
+	if t.Has(target.GFX90AInsts) {
+		total := s.vectorBudget()
+		slack := max(total-vgprs-agprs, 0)
+		agprs = min(agprs+slack/2, max(total/2, total-vgprs-slack/2), target.AddressableVGPRs)
+		agprs = max((agprs+3)&^3, s.leastVectors(live.AGPRs))
+		s.limit(live.AGPRs, agprs)
+		s.limit(live.VGPRs, min(max((total-agprs)&^3, s.leastVectors(live.VGPRs)), target.AddressableVGPRs))
+		s.setAsideTemporaries(1)
+	} else {
+		s.setAsideTemporaries(2)
+	}
+}
+
+func (s *files) prepareToSpill(file live.File) {
+	if file.IsVector() {
+		s.setAsideTemporaries(2)
+	}
+}
+
+func (s *files) setAsideTemporaries(n int) {
+	for spare := &s.f.Spare; len(spare.Vectors) < n; {
+		spare.Vectors = append(spare.Vectors, s.setAside(live.VGPRs, 1, &mir.UnitSet{}))
+	}
+}
+
+// setAsideLanes finds VGPRs for some scalar slots, and for the SGPRs that a prologue may have to save.
+func (s *files) setAsideLanes(slots int, pressure int32) {
+	f, lanes := s.f, slots
+	if !f.ABI.IsEntry() {
+		lanes += 8
+		if s.calls || int(pressure) > countIn(&s.cheap, live.SGPRs)/4 || s.namesPreservedSGPR() {
+			lanes += f.Target.AddressableSGPRs() - countIn(&s.cheap, live.SGPRs)
+		} else {
+			// The few values are sure to fit in registers that need no saving.
+			s.usable[0], s.usable[1] = s.cheap[0], s.cheap[1]
+			s.update()
+		}
+	}
+	f.Spare.LanesUsed = slots
+	for len(f.Spare.Lanes)*f.Target.WaveSize < lanes {
+		f.Spare.Lanes = append(f.Spare.Lanes, s.setAside(live.VGPRs, 1, &s.clobbered))
+	}
+}
+
+func (s *files) namesPreservedSGPR() bool {
+	preserved, callerSaved := s.named, mir.CallerSaved(s.f.ABI.CallConv)
+	preserved.Subtract(&callerSaved)
+	return preserved[0]&s.managed[0]|preserved[1]&s.managed[1] != 0
+}
+
+// takeAGPRs takes for slots up to some AGPRs from a first one on, and returns how many there were.
+func (s *files) takeAGPRs(first mir.Unit, wanted int) (mir.Unit, int) {
+	t := s.f.Target
+	if !t.Has(target.AGPRs) {
+		return 0, 0
+	}
+	end := s.end[live.AGPRs]
+	if t.Has(target.GFX90AInsts) {
+		left := s.vectorBudget() - (int(s.end[live.VGPRs]-mir.FirstVGPR)+3)&^3
+		end = min(end, mir.FirstAGPR+mir.Unit(max(left, 0)))
+	}
+	n := 0
+	for u := first; u < end && n < wanted && s.cheap.Has(u) && !s.clobbered.Has(u); u++ {
+		s.usable.Remove(mir.Physical(u, 1))
+		n++
+	}
+	s.update()
+	return first, n
+}
+
+// reserveForStack keeps the registers that address the stack from holding values.
+func (s *files) reserveForStack() {
+	f := s.f
+	if !f.ABI.IsEntry() {
+		s.managed.Remove(mir.ReturnAddress)
+	}
+	if !f.ABI.IsEntry() || s.calls || f.Usage.DynamicStack {
+		if f.ABI.IsEntry() && f.ABI.InputSGPRs >= int(mir.StackPointer.Unit()) {
+			f.Unsupported(f.Pos, "a call or a dynamic alloca in a shader with 32 or more scalar inputs")
+		}
+		s.managed.Remove(mir.StackPointer)
+		s.managed.Remove(mir.FramePointer)
+	}
+	if !s.needsStack || f.Target.Has(target.ArchitectedFlatScratch) {
+		return
+	}
+	if !f.Target.Has(target.FlatScratch) {
+		s.chooseResource()
+		s.managed.Remove(f.Spare.Resource)
+	}
+	if f.ABI.IsEntry() && !s.stackIsSetUp {
+		s.stackIsSetUp = true
+		s.insertStackSetUp()
+	}
+}
+
+// chooseResource leaves the stack's buffer resource in s[0:3] if it arrives there. If the function has
+// to build it, s[0:3] hold other inputs, so it goes elsewhere and is copied for each call.
+func (s *files) chooseResource() {
+	f := s.f
+	if f.Spare.Resource = mir.ScratchResource; !f.ABI.IsEntry() || f.ABI.ScratchBuffer == mir.ScratchResource {
+		return
+	}
+	free := s.managed
+	free.Subtract(&s.named)
+	free.Subtract(&s.clobbered)
+	first := place(max(f.ABI.InputSGPRs, 8)+4) &^ 3
+	for ; !within(live.SGPRs, first, 4, &free); first += 4 {
+		if first > place(mir.UnitVCC) {
+			diag.Fail(f.Pos, "%s has no four SGPRs left to address its stack", f.Name)
+		}
+	}
+	f.Spare.Resource = mir.Physical(first.unit(), 4)
+	for _, block := range f.Blocks {
+		for in := block.First; in != nil; in = in.Next {
+			if namesStackResource(in) {
+				in.Operand(isa.SRsrc).Reg = f.Spare.Resource
+			} else if in.Op == isa.SI_CALL {
+				b := f.Before(in)
+				b.Copy(mir.ScratchResource, mir.Use(f.Spare.Resource))
+				if !in.Reads(mir.ScratchResource) {
+					f.AddOps(in, mir.ImplicitUse(mir.ScratchResource))
+				}
+			}
+		}
+	}
+	s.named.Add(mir.ScratchResource)
+}
+
+// insertStackSetUp starts an entry point with the instruction that frame lowering expands to set up its stack.
+func (s *files) insertStackSetUp() {
+	f, abi := s.f, &s.f.ABI
+	waveOffset, table := mir.SGPRs(abi.InputSGPRs, 1), mir.SGPRs(0, 1)
+	// Hull and geometry shaders are merged with the stage before them, and start with eight system SGPRs.
+	if f.Target.Has(target.GFX9Insts) && (abi.CallConv == ir.AMDGPUHS || abi.CallConv == ir.AMDGPUGS) {
+		waveOffset, table = mir.SGPRs(5, 1), mir.SGPRs(8, 1)
+	}
+	temporary := mir.Def(f.NewVirtual(mir.SGPR, 2))
+	temporary.Flags |= mir.FlagEarlyClobber
+	operands := [...]mir.Operand{temporary, mir.Use(waveOffset), mir.Imm(0), mir.Imm(0), mir.Imm(0)}
+	if abi.FlatScratchInit != 0 {
+		operands[2] = mir.Use(abi.FlatScratchInit)
+	}
+	if f.Target.OS == target.PAL {
+		operands[3] = mir.Use(table)
+	}
+	if abi.ScratchBuffer != 0 {
+		operands[4] = mir.Use(abi.ScratchBuffer)
+	}
+	b := f.At(f.Blocks[0], f.Blocks[0].First)
+	b.Pos = f.Pos
+	s.visit(b.Emit(isa.SI_INIT_STACK, operands[:]...))
+}
