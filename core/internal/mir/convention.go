@@ -103,7 +103,7 @@ func (b *Builder) StackAccess(data, address Operand) *Instr {
 	} else {
 		in = b.Machine(buffer, data, address, Use(f.Spare.Resource), Imm(0))
 	}
-	in.Mem = f.NewMem(Mem{Size: 4 * uint32(dwords), Align: 4, Flags: flags, Space: target.Private,
+	in.Mem = f.NewMem(Mem{Size: 4 * uint32(dwords), Align: 4, Flags: flags, Space: target.PrivateSpace,
 		ObjectKind: StackObject, Object: uint32(address.Index())})
 	return in
 }

@@ -21,6 +21,7 @@
 package allocate
 
 import (
+	"github.com/gfxc/gfxc/core/internal/analysis/alloccheck"
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -45,7 +46,7 @@ func (p *Pass) Run(f *mir.Func) {
 	for !p.findHomes(f) {
 		p.files.needsStack = true
 	}
-	p.assigner.run(&p.code, &p.plan, &p.files, &p.spiller.reasons)
+	p.assign(f)
 	for _, in := range p.code.Gone {
 		in.Remove()
 	}
@@ -56,6 +57,19 @@ func (p *Pass) Run(f *mir.Func) {
 		}
 	}
 	f.Has = f.Has&^mir.SSA | mir.Spilled | mir.Allocated
+}
+
+func (p *Pass) assign(f *mir.Func) {
+	var checker *alloccheck.Checker
+	if f.Options.Verify {
+		checker = alloccheck.Record(f, &p.files.managed)
+	}
+	p.assigner.run(&p.code, &p.plan, &p.files, &p.spiller.reasons)
+	if checker != nil {
+		if err := checker.Check(); err != nil {
+			panic("wrong allocation in " + f.Name + ": " + err.Error())
+		}
+	}
 }
 
 // findHomes coalesces, plans and spills. It gives up if the function turns out to need a stack after all.
