@@ -179,9 +179,7 @@ func (r *reader) argument(index int) Arg {
 		if !ok {
 			diag.Fail(pos, "argument %d: %s is not a value of type %s", index, text, arg.Type)
 		}
-		for i := range size {
-			arg.Data = append(arg.Data, byte(code>>(8*i)))
-		}
+		arg.appendCode(code, size)
 	})
 	return arg
 }
@@ -208,4 +206,19 @@ func encode(t Type, size int, text string) (code uint64, ok bool) {
 	}
 	code, err := strconv.ParseUint(text, 10, 8*size)
 	return code, err == nil
+}
+
+// Append adds an element to the argument's data. The type must be able to hold the value.
+func (a *Arg) Append(value float64) {
+	code := uint64(int64(value))
+	if format := a.Type.format(); format != nil {
+		code = format.Encode(value, fp.Nearest)
+	}
+	a.appendCode(code, a.Type.Size())
+}
+
+func (a *Arg) appendCode(code uint64, size int) {
+	for i := range size {
+		a.Data = append(a.Data, byte(code>>(8*i)))
+	}
 }

@@ -1,0 +1,165 @@
+package core
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/asm"
+	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/emu"
+	"github.com/gfxc/gfxc/core/internal/emu/launch"
+)
+
+// RunOptions says how to compile a source that is not yet assembly, and how to run it.
+type RunOptions struct {
+	Options
+	// Inexact makes approximate instructions, such as v_rcp and v_sqrt, err by their documented bound.
+	Inexact bool
+	// Steps limits the work of the launch; a scalar instruction is one step, and a vector one 16 or
+	// more. 0 stands for 40 million, which is about a second.
+	Steps int64
+}
+
+// RunResult is the outcome of a launch.
+type RunResult struct {
+	// Output is the JSON that `gfxc run` prints: the arguments afterwards, and the two counts. It is
+	// empty after an error.
+	Output string `json:"output"`
+	// Executed counts the waves' instructions, without waits, no-ops and hints.
+	Executed int64 `json:"executed"`
+	// Cycles is an estimate for comparing two versions of a kernel, and not a prediction of time.
+	Cycles int64 `json:"cycles"`
+	// Diagnostics are about the source. A fault in code compiled from IR has no location, and quotes
+	// its instruction.
+	Diagnostics []Diagnostic `json:"diagnostics"`
+	// LaunchDiagnostics are about the launch.
+	LaunchDiagnostics []Diagnostic `json:"launchDiagnostics"`
+}
+
+// Run runs a launch in the emulator. The source is IR, or assembly from gfxc, llc or llvm-objdump, and
+// launchJSON is a launch file. Bad input and faults are reported in the result's diagnostics.
+func Run(source, launchJSON string, options RunOptions) (result RunResult) {
+	job := runJob{result: &result, options: options}
+	defer job.recoverFault()
+	if !job.loadProgram(source) || !job.loadLaunch(launchJSON) {
+		return result
+	}
+	m := job.start()
+	if m == nil {
+		return result
+	}
+	if fault := m.Run(); fault != nil {
+		job.report(*fault)
+		return result
+	}
+	result.Output, result.Executed, result.Cycles = launch.Result(m.Args(), m.Executed, m.Cycles), m.Executed, m.Cycles
+	return result
+}
+
+// ProposeLaunch returns a small launch file for a kernel, or for the first if kernel is empty. It
+// follows the kernel's signature, and is meant to be edited. It is empty after an error.
+func ProposeLaunch(source, kernel string, options Options) (launchJSON string, diagnostics []Diagnostic) {
+	var result RunResult
+	defer func() { diagnostics = result.Diagnostics }()
+	job := runJob{result: &result, options: RunOptions{Options: options}}
+	defer job.recoverFault()
+	if !job.loadProgram(source) {
+		return "", nil
+	}
+	proposed, failure := emu.Propose(job.program, kernel)
+	if failure != nil {
+		job.report(*failure)
+		return "", nil
+	}
+	return proposed.String(), nil
+}
+
+// runJob reads the inputs of a run, and collects the messages about them.
+type runJob struct {
+	result  *RunResult
+	options RunOptions
+	program *asm.Program
+	launch  *launch.Launch
+	// lines is nil if the assembly was compiled from the source, whose lines are not its own.
+	lines, launchLines *diag.Lines
+}
+
+func (j *runJob) recoverFault() {
+	if r := recover(); r != nil {
+		j.report(*diag.Errorf(0, "internal fault in the emulator: %v", r))
+	}
+}
+
+func locateIn(lines *diag.Lines, m diag.Message) Diagnostic {
+	d := Diagnostic{Severity: m.Severity.String(), Message: m.Text}
+	if lines != nil {
+		d.Line, d.Column, _ = lines.Locate(m.Pos)
+	}
+	return d
+}
+
+func (j *runJob) report(m diag.Message) {
+	j.result.Diagnostics = append(j.result.Diagnostics, locateIn(j.lines, m))
+}
+
+func (j *runJob) reportLaunch(m diag.Message) {
+	j.result.LaunchDiagnostics = append(j.result.LaunchDiagnostics, locateIn(j.launchLines, m))
+}
+
+// loadProgram reads assembly, and compiles any other source first.
+func (j *runJob) loadProgram(source string) bool {
+	options := assemblyOptions(j.options.Options)
+	if asm.IsAssembly(source) {
+		j.lines = diag.NewLines(source)
+	} else {
+		compiled := Compile(source, j.options.Options)
+		if j.result.Diagnostics = compiled.Diagnostics; compiled.Assembly == "" {
+			return false
+		}
+		source = compiled.Assembly
+		options = assemblyOptions(Options{CPU: compiled.CPU, WaveSize: compiled.WaveSize})
+	}
+	var failure *diag.Message
+	if j.program, failure = asm.Parse(source, options); failure != nil {
+		j.report(*failure)
+	}
+	return failure == nil
+}
+
+func assemblyOptions(options Options) asm.Options {
+	result := asm.Options{CPU: options.CPU}
+	if options.WaveSize != 0 {
+		result.Attributes = "+wavefrontsize" + strconv.Itoa(options.WaveSize)
+	}
+	for _, flag := range options.Flags {
+		if cpu, ok := strings.CutPrefix(flag, "-mcpu="); ok {
+			result.CPU = cpu
+		}
+		if attributes, ok := strings.CutPrefix(flag, "-mattr="); ok {
+			result.Attributes += "," + attributes
+		}
+	}
+	return result
+}
+
+func (j *runJob) loadLaunch(text string) bool {
+	j.launchLines = diag.NewLines(text)
+	var failure *diag.Message
+	if j.launch, failure = launch.Parse(text); failure != nil {
+		j.reportLaunch(*failure)
+	}
+	return failure == nil
+}
+
+// start returns a machine at the start of the launch, or nil after an error.
+func (j *runJob) start() *emu.Machine {
+	m, problems := emu.New(j.program, j.launch, emu.Options{Inexact: j.options.Inexact, Steps: j.options.Steps})
+	for _, problem := range problems {
+		if problem.InLaunch {
+			j.reportLaunch(problem.Message)
+		} else {
+			j.report(problem.Message)
+		}
+	}
+	return m
+}
