@@ -48,6 +48,8 @@ type address struct {
 	index ir.Value
 }
 
+func (a address) plus(bytes uint64) address { return address{a.object, a.offset + bytes, a.index} }
+
 // promotion is scalar replacement: it cuts allocas into variables that are only loaded and stored whole.
 type promotion struct {
 	*preparer
@@ -187,7 +189,7 @@ func (s *promotion) record(at address, t ir.Type) {
 	case s.m.IsAggregate(t):
 		for i := range s.m.Type(t).Len {
 			member, offset := s.m.Member(t, i)
-			s.record(address{o, at.offset + offset, at.index}, member)
+			s.record(at.plus(offset), member)
 		}
 	default:
 		o.accesses = append(o.accesses, access{at.offset, size, t})

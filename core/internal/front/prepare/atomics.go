@@ -84,17 +84,11 @@ func (a *atomic) unshared(pointer ir.Value) ir.Value {
 		updated = a.apply(old)
 	} else {
 		equal := a.compare(ir.IntEQ, old, a.operands[0])
-		result, updated = a.pair(old, equal), a.choose(equal, a.operands[1], old)
+		result, updated = a.exchangeResult(a.in.Type, old, equal), a.choose(equal, a.operands[1], old)
 	}
 	stored := a.store(updated, pointer, a.in.Align())
 	a.f.Inst(old).Flags, a.f.Inst(stored).Flags = a.in.Flags&ir.Volatile, a.in.Flags&ir.Volatile
 	return result
-}
-
-// pair returns the result of a cmpxchg.
-func (a *atomic) pair(old, success ir.Value) ir.Value {
-	first := a.op(ir.InsertValue, a.in.Type, a.m.Poison(a.in.Type), old, a.i32(0))
-	return a.op(ir.InsertValue, a.in.Type, first, success, a.i32(1))
 }
 
 func (a *atomic) shared() ir.Value {
@@ -206,7 +200,7 @@ func (f field) compareAndSwap() ir.Value {
 		next = f.binary(ir.And, old, f.others)
 		return next, f.compare(ir.IntEQ, next, rest)
 	})
-	return f.pair(f.extract(old), success)
+	return f.exchangeResult(f.in.Type, f.extract(old), success)
 }
 
 var (

@@ -59,12 +59,12 @@ func (p *preparer) newTransfer(call *ir.Inst, callee *ir.Function, args []ir.Val
 	if args[3] != ir.False {
 		c.flags = ir.Volatile
 	}
-	c.width = p.widestAccess(c.to, c.toAlign)
+	c.width = p.widestAccess(p.spaceOf(c.to), c.toAlign)
 	if isSet {
 		c.fill = p.repeatByte(args[1])
 	} else {
 		c.from, c.fromAlign = args[1], max(site.Arg(1).Align, p.knownAlign(args[1]))
-		c.width = min(c.width, p.widestAccess(c.from, c.fromAlign))
+		c.width = min(c.width, p.widestAccess(p.spaceOf(c.from), c.fromAlign))
 	}
 	if m.Attached(call.Attachments, ir.MDTBAA) != 0 {
 		c.call.Attachments = m.Attach(call.Attachments, ir.MDTBAA, 0)
@@ -91,9 +91,9 @@ func (p *preparer) repeatByte(b ir.Value) ir.Value {
 }
 
 // widestAccess avoids accesses that the legalizer would have to take apart into bytes and put together again.
-func (p *preparer) widestAccess(pointer ir.Value, align uint64) uint64 {
+func (p *preparer) widestAccess(space uint32, align uint64) uint64 {
 	unaligned := p.t.Has(target.UnalignedAccessMode)
-	switch p.spaceOf(pointer) {
+	switch space {
 	case ir.LocalSpace, ir.RegionSpace:
 		unaligned = unaligned && p.t.Has(target.UnalignedDS)
 	case ir.PrivateSpace, ir.FlatSpace:

@@ -11,7 +11,7 @@ func (p *preparer) wantsInlining(call *ir.Inst, callee *ir.Function) bool {
 	}
 	site := p.m.CallSite(call.Site).Attrs
 	asked := site.Has(ir.AlwaysInline) || callee.Attrs.Has(ir.AlwaysInline) && !site.Has(ir.NoInline)
-	return asked && call.Elem == callee.Type && !p.m.Type(callee.Type).Variadic && callee.CallConv != ir.AMDGPUGfxWholeWave
+	return asked && call.Elem == callee.Type && callee.CallConv != ir.AMDGPUGfxWholeWave
 }
 
 // eachInst calls visit for the instructions of a function that have an opcode.
@@ -69,16 +69,15 @@ func hasDynamicAlloca(f *ir.Function) (found bool) {
 }
 
 func (p *preparer) inlineCalls(ready []bool) {
-	var allocas []ir.Value
 	p.rewrite(func(v ir.Value, in ir.Inst, args []ir.Value) {
 		if callee := p.f.Callee(&in); p.wantsInlining(&in, callee) && ready[callee.ID] {
-			c := inlining{editor: &p.editor, callee: callee, values: make([]ir.Value, len(callee.Insts)), allocas: allocas}
+			c := inlining{editor: &p.editor, callee: callee, values: make([]ir.Value, len(callee.Insts))}
 			c.passArguments(args[1:])
 			p.replace(v, c.copyBody())
-			allocas, p.inlined[callee.ID] = c.allocas, true
+			p.inlined[callee.ID] = true
 		}
 	})
-	p.prependToEntry(allocas)
+	p.placeAllocas()
 }
 
 // inlining copies one callee to the editor's place.
@@ -88,15 +87,13 @@ type inlining struct {
 	// values and blocks map the callee's to the caller's.
 	values []ir.Value
 	blocks []ir.BlockID
-	// allocas are to go in the caller's entry block.
-	allocas []ir.Value
 }
 
 func (c *inlining) passArguments(args []ir.Value) {
 	for i, arg := range args {
 		if attrs := c.callee.Params[i].Attrs; attrs.Has(ir.ByVal) {
 			copied := c.newAlloca(attrs.Type, max(attrs.Align, c.m.AlignOf(attrs.Type)))
-			c.allocas = append(c.allocas, copied)
+			c.newAllocas = append(c.newAllocas, copied)
 			size := c.m.Int(ir.I64, c.m.SizeOf(attrs.Type))
 			align := ir.ParamAttrs{Align: attrs.Align}
 			call := c.intrinsic("memcpy", ir.Void, copied, arg, size, ir.False)
@@ -189,7 +186,7 @@ func (c *inlining) placeBlock(b ir.BlockID) {
 		switch c.callee.Inst(v).Op {
 		case ir.Ret:
 		case ir.Alloca:
-			c.allocas = append(c.allocas, c.values[v])
+			c.newAllocas = append(c.newAllocas, c.values[v])
 		default:
 			c.place(c.values[v])
 		}

@@ -30,13 +30,16 @@ const (
 	query          // it asks the optimizer something, and gets the answer that is always safe
 	oldAtomic      // later versions of LLVM spell it atomicrmw
 	blockCopy
-	supplied // it is in the device library
+	maskedVector
+	listSetter  // it is llvm.va_start or llvm.va_copy
+	wasVariadic // it is an ordinary function whose signature has been fixed
+	supplied    // it is in the device library
 )
 
 func intrinsicRole(name string) role {
 	switch name {
 	case "lifetime.start", "lifetime.end", "assume", "experimental.noalias.scope.decl", "donothing", "sideeffect",
-		"var.annotation", "invariant.start", "invariant.end", "pseudoprobe", "fake.use", "codeview.annotation":
+		"var.annotation", "invariant.start", "invariant.end", "pseudoprobe", "fake.use", "codeview.annotation", "va_end":
 		return hint
 	case "expect", "expect.with.probability", "launder.invariant.group", "strip.invariant.group", "ssa.copy",
 		"annotation", "ptr.annotation":
@@ -45,6 +48,10 @@ func intrinsicRole(name string) role {
 		return query
 	case "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline":
 		return blockCopy
+	case "masked.load", "masked.store", "masked.gather", "masked.scatter":
+		return maskedVector
+	case "va_start", "va_copy":
+		return listSetter
 	}
 	if _, ok := oldAtomicOperation(name); ok {
 		return oldAtomic
@@ -79,18 +86,20 @@ func (p *preparer) normalize() contents {
 	has := p.survey()
 	if has&hasIrregular != 0 {
 		p.rewrite(p.normalizeInst)
+		p.placeAllocas()
 		has = p.survey()
 	}
 	return has
 }
 
 func (p *preparer) survey() (has contents) {
-	f := p.f
-	for _, block := range f.Blocks {
-		for _, v := range block.Insts {
-			if in := f.Inst(v); in.Op >= ir.Alloca || in.Op == ir.BitCast {
-				has |= p.contentsOf(in)
-			}
+	for i := range p.f.Insts {
+		in := &p.f.Insts[i]
+		if in.Op >= ir.Alloca || in.Op == ir.BitCast {
+			has |= p.contentsOf(in)
+		}
+		if in.Type == fatPointer {
+			has |= hasFatPointer
 		}
 	}
 	return has
@@ -112,13 +121,23 @@ func (p *preparer) contentsOf(in *ir.Inst) (has contents) {
 		if in.Ordering != ir.NotAtomic {
 			has = hasAtomic
 		}
-		if p.spaceOf(args[pointerOperand(in.Op)]) == ir.FlatSpace {
-			has |= hasFlatAccess
-		}
+		return has | p.accessContents(args[pointerOperand(in.Op)])
+	case ir.VAArg:
+		return hasIrregular
 	case ir.Call:
 		return p.callContents(in, args)
 	}
 	return has
+}
+
+func (p *preparer) accessContents(pointer ir.Value) contents {
+	switch p.f.TypeOf(pointer) {
+	case ir.Ptr:
+		return hasFlatAccess
+	case fatPointer:
+		return hasFatPointer
+	}
+	return 0
 }
 
 func pointerOperand(op ir.Op) int {
@@ -131,7 +150,10 @@ func pointerOperand(op ir.Op) int {
 func (p *preparer) callContents(in *ir.Inst, args []ir.Value) contents {
 	callee := p.f.Callee(in)
 	switch p.roleOf(callee) {
-	case ordinary:
+	case ordinary, wasVariadic:
+		if p.isVariadicCall(in) {
+			return hasIrregular
+		}
 		if p.wantsInlining(in, callee) {
 			return hasInlineCall
 		}
@@ -140,7 +162,11 @@ func (p *preparer) callContents(in *ir.Inst, args []ir.Value) contents {
 		}
 		return 0
 	case blockCopy:
-		return hasBlockCopy | hasFlatAccess
+		has := hasBlockCopy
+		for _, arg := range args[1:] {
+			has |= p.accessContents(arg)
+		}
+		return has
 	}
 	return hasIrregular
 }
@@ -167,6 +193,10 @@ func (p *preparer) normalizeInst(v ir.Value, in ir.Inst, args []ir.Value) {
 		}
 		in.Type = ir.Ptr + ir.PrivateSpace
 		p.replace(v, p.op(ir.AddrSpaceCast, ir.Ptr, p.emit(in, args...)))
+	case in.Op == ir.VAArg:
+		p.replace(v, p.nextArgument(in.Type, args[0]))
+	case in.Op == ir.Call && p.isVariadicCall(&in):
+		p.replace(v, p.packArguments(in, args))
 	case in.Op == ir.Call:
 		args[0] = p.calleeBehind(args[0])
 		p.normalizeCall(v, &in, p.m.FunctionOf(args[0]), args[1:])
@@ -189,6 +219,11 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 		}
 	case oldAtomic:
 		p.replace(v, p.upgradeAtomic(in, callee, args))
+	case maskedVector:
+		p.replace(v, p.expandMasked(in, callee, args))
+	case listSetter:
+		p.setList(in, callee, args)
+		p.remove(v)
 	case supplied:
 		if in.Elem == callee.Type {
 			p.replace(v, p.supply(in, callee, args))

@@ -1,9 +1,10 @@
 // Package prepare rewrites a verified module, in place, into the IR that the translator takes.
 //
 // Afterwards every block is reachable; always-inline functions are inlined; the device library's simple
-// functions are supplied; there are no memcpy, memmove or memset intrinsics, no atomics that the target
-// lacks and no buffer fat pointers; every LDS variable has an address; and each function's ir.Needs is
-// filled in. When optimizing, allocas are promoted to values, and flat pointers are given the address
+// functions are supplied; there are no memcpy, memmove, memset or masked intrinsics, no variadic functions,
+// no atomics that the target lacks and no accesses through buffer fat pointers; every LDS variable has an
+// address; and each function's ir.Needs is filled in.
+// When optimizing, allocas are promoted to values, and flat pointers are given the address
 // space that they provably point into.
 //
 // One scan of a function finds which steps apply to it, so the usual optimized kernel is not rewritten at all.
@@ -39,6 +40,7 @@ type preparer struct {
 func Module(m *ir.Module, t *target.Target, options Options, messages *diag.List) {
 	p := &preparer{editor: editor{m: m}, t: t, options: options, messages: messages}
 	p.assignRoles()
+	p.fixSignatures()
 	work := make([]contents, m.NumFunctionIDs())
 	p.eachDefinition(func(f *ir.Function) { work[f.ID] = p.normalize() })
 	if !messages.Failed() {
@@ -93,5 +95,8 @@ func (p *preparer) lower(has contents) {
 	// Expansion turns uses that kept an alloca in memory into plain loads and stores.
 	if optimize && has&hasAlloca != 0 && has&(hasBlockCopy|hasAtomic) != 0 && p.promoteAllocas() && has&hasFlatAccess != 0 {
 		p.inferAddressSpaces()
+	}
+	if has&hasFatPointer != 0 {
+		p.lowerFatPointers()
 	}
 }

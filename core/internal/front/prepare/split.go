@@ -18,7 +18,7 @@ func (s *promotion) split() {
 	// gets its value number now and its computation later.
 	for v := range s.addresses {
 		if at := &s.addresses[v]; at.object != nil && !at.object.escapes && at.index != ir.None {
-			at.index = s.create(ir.Inst{Op: ir.Freeze, Type: ir.I32})
+			at.index = s.placeholder(ir.I32)
 		}
 	}
 	s.rewrite(s.splitInst)
@@ -113,23 +113,19 @@ func (s *promotion) writeGrain(at address, pt *part, n uint64, v ir.Value) {
 }
 
 func (s *promotion) read(at address, t ir.Type) ir.Value {
-	v, size := s.m.Undef(t), s.m.StoreSize(t)
+	size := s.m.StoreSize(t)
 	if size == 0 {
-		return v
+		return s.m.Undef(t)
 	}
 	if s.m.IsAggregate(t) {
-		for i := range s.m.Type(t).Len {
-			member, offset := s.m.Member(t, i)
-			v = s.op(ir.InsertValue, t, v, s.read(address{at.object, at.offset + offset, at.index}, member), s.i32(i))
-		}
-		return v
+		return s.buildAggregate(t, func(member ir.Type, offset uint64) ir.Value { return s.read(at.plus(offset), member) })
 	}
 	pt, first := s.partAt(at)
 	if size == pt.grain {
 		return s.reinterpret(s.readGrain(at, pt, first), t)
 	}
 	grains := s.m.VectorType(pt.typ, int(size/pt.grain))
-	v = s.m.Undef(grains)
+	v := s.m.Undef(grains)
 	for i := range size / pt.grain {
 		v = s.op(ir.InsertElement, grains, v, s.readGrain(at, pt, first+i), s.i32(i))
 	}
@@ -143,10 +139,7 @@ func (s *promotion) write(at address, v ir.Value) {
 		return
 	}
 	if s.m.IsAggregate(t) {
-		for i := range s.m.Type(t).Len {
-			_, offset := s.m.Member(t, i)
-			s.write(address{at.object, at.offset + offset, at.index}, s.member(v, i))
-		}
+		s.eachMember(v, func(member ir.Value, offset uint64) { s.write(at.plus(offset), member) })
 		return
 	}
 	pt, first := s.partAt(at)

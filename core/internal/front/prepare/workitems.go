@@ -171,10 +171,6 @@ func barrierFunction(_ *ir.Module, name string, result ir.Type, params []ir.Type
 	return nil
 }
 
-func (c *libraryCall) fence(ordering ir.Ordering, scope ir.Scope) ir.Value {
-	return c.emit(ir.Inst{Op: ir.Fence, Type: ir.Void, Ordering: ordering, Scope: scope})
-}
-
 // openCLScopes is indexed by memory_scope.
 var openCLScopes = [...]ir.Scope{ir.SingleThreadScope, ir.WorkgroupScope, ir.AgentScope, ir.SystemScope, ir.WavefrontScope}
 

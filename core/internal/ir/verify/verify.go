@@ -17,7 +17,8 @@ type verifier struct {
 	f        *ir.Function
 	messages *diag.List
 	errors   int
-	pieces   uint64
+	// pieces counts the module's so far, and earlierPieces those before the function at hand.
+	pieces, earlierPieces uint64
 
 	flow       graph.Graph
 	dominators graph.Dominators
@@ -54,7 +55,7 @@ func (v *verifier) report(failure *diag.Message) {
 }
 
 func (v *verifier) function(f *ir.Function) {
-	v.f, v.block, v.index = f, 0, 0
+	v.f, v.block, v.index, v.earlierPieces = f, 0, 0, v.pieces
 	v.report(diag.Catch(v.signature))
 	f.FillGraph(&v.flow)
 	v.dominators.Compute(&v.flow)
@@ -93,9 +94,10 @@ func (v *verifier) count(pos diag.Pos, t ir.Type) {
 		diag.Fail(pos, "a value of type %s is past the limit of %d scalars or dwords; use llvm.memcpy or llvm.memset",
 			v.m.TypeString(t), ir.MaxValuePieces)
 	}
-	if v.pieces += pieces; v.pieces > ir.MaxModulePieces {
+	if v.pieces += pieces; v.pieces > ir.MaxModulePieces || v.pieces-v.earlierPieces > ir.MaxFunctionPieces {
 		v.errors = maxErrors
-		diag.Fail(pos, "the module's values together are past the limit of %d scalars or dwords", ir.MaxModulePieces)
+		diag.Fail(pos, "the values up to here are past the limit of %d scalars or dwords in a function, or %d in a module",
+			ir.MaxFunctionPieces, ir.MaxModulePieces)
 	}
 }
 
