@@ -7,6 +7,7 @@ ignore node_modules
 require (
 	github.com/evanw/esbuild v0.28.2
 	github.com/hack-pad/safejs v0.1.0
+	github.com/tetratelabs/wazero v1.12.0
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/text v0.36.0
 )

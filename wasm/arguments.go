@@ -27,7 +27,7 @@ func convert(to reflect.Value, from safejs.Value, name string) {
 		data := make([]byte, must(from.Length()))
 		must(safejs.CopyBytesToGo(data, from))
 		to.SetString(string(data))
-	case kind == reflect.Int && from.Type() == safejs.TypeNumber:
+	case to.CanInt() && from.Type() == safejs.TypeNumber:
 		to.SetInt(int64(must(from.Int())))
 	case kind == reflect.Bool && from.Type() == safejs.TypeBoolean:
 		to.SetBool(must(from.Bool()))

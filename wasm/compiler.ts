@@ -138,7 +138,11 @@ export function failedResult(message: string): Result {
 export function publicApi(compiler: Compiler): Gfxc {
   return {
     compile: async (source, options = {}, call = {}) => (await compiler.compile(source, options, call.signal)).value,
+    run: async (source, launch, options = {}, call = {}) =>
+      (await compiler.call("run", [source, launch, options], call.signal)).value,
     targets: async () => (await compiler.call("targets", [])).value,
+    describe: async (...args) => (await compiler.call("describe", args)).value,
+    occupancy: async (...args) => (await compiler.call("occupancy", args)).value,
     close: () => compiler.close(),
   };
 }

@@ -42,11 +42,29 @@ func call(args []safejs.Value) (reply string) {
 }
 
 func invoke(method string, args []safejs.Value) any {
+	text := func(i int) string { return argument[string](args[i]) }
 	switch method {
 	case "compile":
-		return core.Compile(argument[string](args[0]), argument[core.Options](args[1]))
+		return core.Compile(text(0), argument[core.Options](args[1]))
 	case "targets":
 		return core.Targets()
+	case "describe":
+		return must(core.Describe(text(0), text(1)))
+	case "occupancy":
+		return must(core.Occupancy(text(0), argument[int](args[1]), argument[core.Resources](args[2])))
+	case "run":
+		return core.Run(text(0), text(1), argument[core.RunOptions](args[2]))
+	case "proposeLaunch":
+		return newTextResult(core.ProposeLaunch(text(0), text(1), argument[core.Options](args[2])))
+	case "debug":
+		return startSession(text(0), text(1), argument[core.Options](args[2]), argument[int](args[3]))
+	case "seek":
+		session.Seek(argument[int](args[0]))
+		return nil
+	case "continue":
+		return session.Continue(argument[[]int](args[0]), argument[int](args[1]))
+	case "state":
+		return session.State()
 	}
 	panic("no method " + method)
 }

@@ -3,7 +3,7 @@
 import "go-wasm-exec";
 import type { Port, Reply, Request } from "./protocol";
 
-/** A wasm heap never shrinks, so a worker that has passed this size is replaced after a compile. */
+/** A wasm heap never shrinks, so a worker that has passed this size is replaced after a compile or a run. */
 const LARGE_HEAP_BYTES = 512 << 20;
 
 export function serve(port: Port): void {
@@ -19,7 +19,7 @@ export function serve(port: Port): void {
     const start = performance.now();
     const json = gfxcCall(method, ...args);
     if (json === undefined || go.exited) throw new Error("the compiler ran out of memory or stopped");
-    const spent = method === "compile" && memory.buffer.byteLength > LARGE_HEAP_BYTES;
+    const spent = (method === "compile" || method === "run") && memory.buffer.byteLength > LARGE_HEAP_BYTES;
     return { json, milliseconds: performance.now() - start, spent };
   }
 

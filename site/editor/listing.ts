@@ -1,10 +1,12 @@
 /** A read-only editor that shows some of the lines of assembly or MIR, under their own line numbers. */
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
-import { type EditorView, lineNumbers } from "@codemirror/view";
+import { EditorView, lineNumbers } from "@codemirror/view";
 import type { CompiledFunction } from "../../wasm/api";
 import { codeFilter, type Language, outputLanguage } from "../highlight/tokens";
+import { Store } from "../state/store";
 import { baseExtensions, changeBetween, createEditor, languageOf, readOnly, scrollToPosition } from "./base";
+import { Layer } from "./layer";
 
 export interface Excerpt {
   text: string;
@@ -35,12 +37,19 @@ const shown = StateField.define<Excerpt>({
 export class Listing {
   readonly host: HTMLElement;
   readonly view: EditorView;
+  /** The line of the output that the cursor was last put on. */
+  readonly cursor = new Store({ line: 0 });
+  readonly #block = new Layer();
   #rows = new Map<number, number>();
 
   constructor(name: string, extensions: Extension = []) {
     ({ host: this.host, view: this.view } = createEditor("", [
       extensions,
       shown,
+      this.#block.extension,
+      EditorView.updateListener.of(({ selectionSet, state }) => {
+        if (selectionSet) this.cursor.update({ line: this.lineAt(state.selection.main.head) });
+      }),
       languageOf.of((state) => state.field(shown).language),
       lineNumbers({ formatNumber: (row, state) => String(state.field(shown).lines[row - 1] ?? row) }),
       baseExtensions(name),
@@ -72,6 +81,11 @@ export class Listing {
       const row = this.#rows.get(line);
       return row ? [this.view.state.doc.line(row).from] : [];
     });
+  }
+
+  /** Tints some of the output's lines, in place of those tinted before. */
+  markBlock(lines: number[]): void {
+    this.#block.setLines(this.view, this.startsOf(lines), "block-line");
   }
 
   /** Puts the cursor on a line of the output, if it is shown. */

@@ -88,12 +88,6 @@ export class SourceEditor {
     this.#underlines.set(this.view, ranges);
   }
 
-  /** Returns where lines start, leaving out any that the text does not have. */
-  startsOf(lines: number[]): number[] {
-    const { doc } = this.view.state;
-    return lines.filter((line) => line >= 1 && line <= doc.lines).map((line) => doc.line(line).from);
-  }
-
   select(line: number, column: number): void {
     const anchor = this.#span(line, column).from;
     this.view.dispatch({ selection: { anchor } });

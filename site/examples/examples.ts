@@ -1,6 +1,7 @@
 import type { State } from "../state/state";
 import collatz from "./collatz.ll";
 import division from "./division.ll";
+import fold from "./fold.mir";
 import halves from "./halves.ll";
 import reverse from "./reverse.ll";
 import saxpy from "./saxpy.ll";
@@ -12,4 +13,8 @@ export const EXAMPLES: { title: string; state: Partial<State> }[] = [
   { title: "LDS and a barrier", state: { source: reverse, cpu: "gfx942" } },
   { title: "Packed half floats", state: { source: halves, cpu: "gfx900" } },
   { title: "Integer division", state: { source: division, cpu: "gfx1100" } },
+  {
+    title: "One pass on MIR",
+    state: { source: fold, cpu: "gfx900", flags: "-mtriple=amdgcn -run-pass=si-fold-operands,dead-mi-elimination" },
+  },
 ];

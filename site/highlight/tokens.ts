@@ -2,7 +2,7 @@
 
 import syntax from "./syntax.json";
 
-export type Language = "llvm" | "mir" | "asm";
+export type Language = "llvm" | "mir" | "asm" | "c";
 
 export interface Token {
   kind: string;

@@ -1,8 +1,9 @@
 /** Keeps the output current: each change cancels the compile before it. */
 
-import type { Result } from "../../wasm/api";
+import type { Options, Result } from "../../wasm/api";
 import { failedResult, type Timed } from "../../wasm/compiler";
 import { optionsOf, withoutCpu } from "../state/flags";
+import { latestOnly } from "../state/latest-only";
 import type { State } from "../state/state";
 import { messageOf } from "../ui/dom";
 import type { Playground } from "./playground";
@@ -23,12 +24,13 @@ export async function compileState(
   playground: Playground,
   state: State,
   signal: AbortSignal,
+  extras: Pick<Options, "explain" | "passes"> = {},
 ): Promise<Timed<Result> | undefined> {
   let message: string;
   try {
     const compiler = await playground.compiler();
     const limit = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
-    return await compiler.compile(state.source, optionsOf(state), AbortSignal.any([signal, limit]));
+    return await compiler.compile(state.source, { ...optionsOf(state), ...extras }, AbortSignal.any([signal, limit]));
   } catch (error) {
     message =
       (error as Error).name === "TimeoutError"
@@ -39,11 +41,11 @@ export async function compileState(
 }
 
 export class CompileLoop {
-  #current = new AbortController();
   #adoptTarget = false;
 
   constructor(private readonly playground: Playground) {
-    playground.state.render(["source", "cpu", "waveSize", "flags"], () => this.#restart());
+    const restart = latestOnly(undefined, (signal) => this.#schedule(signal));
+    playground.state.render(["source", "cpu", "waveSize", "flags"], restart);
   }
 
   /** Lets the next compile's input choose the target, if it names one. */
@@ -51,10 +53,7 @@ export class CompileLoop {
     this.#adoptTarget = true;
   }
 
-  #restart(): void {
-    this.#current.abort();
-    this.#current = new AbortController();
-    const { signal } = this.#current;
+  #schedule(signal: AbortSignal): void {
     const { state, output } = this.playground;
     output.update({ busy: true });
     const timer = setTimeout(() => this.#compile(signal), pauseMilliseconds(state.value.source));

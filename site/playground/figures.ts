@@ -1,16 +1,16 @@
 /** A function's resource figures. */
 
 import type { CompiledFunction } from "../../wasm/api";
-import { h, setChildren } from "../ui/dom";
+import { button, h, setChildren } from "../ui/dom";
 import type { Playground } from "./playground";
 
-export interface Figure {
+interface Figure {
   label: string;
   text: string;
   title: string;
 }
 
-export function figuresOf(compiled: CompiledFunction): Figure[] {
+function figuresOf(compiled: CompiledFunction): Figure[] {
   const least = compiled.lowerBound ? "≥ " : "";
   const most = compiled.lowerBound ? "≤ " : "";
   const all: (Figure | false)[] = [
@@ -29,8 +29,13 @@ export function figuresOf(compiled: CompiledFunction): Figure[] {
   return all.filter((figure) => figure !== false);
 }
 
-export function figureElement({ label, text, title }: Figure): HTMLElement {
-  return h("div", { title, "data-figure": label }, h("dt", {}, label), h("dd", {}, text));
+function figureElement(playground: Playground, { label, text, title }: Figure): HTMLElement {
+  const explain = async () => (await import("../explain/occupancy")).showOccupancy(playground);
+  const value =
+    label === "Occupancy"
+      ? button(text, explain, { class: "link", "aria-label": `Occupancy ${text}: what limits it` })
+      : text;
+  return h("div", { title, "data-figure": label }, h("dt", {}, label), h("dd", {}, value));
 }
 
 export function figures(playground: Playground): HTMLElement {
@@ -43,7 +48,10 @@ export function figures(playground: Playground): HTMLElement {
       const text = `${good.milliseconds.toFixed(good.milliseconds < 10 ? 1 : 0)} ms`;
       shown.push({ label: "Compiled in", text, title: "Compile time for the whole module, in this browser" });
     }
-    setChildren(list, shown.map(figureElement));
+    setChildren(
+      list,
+      shown.map((figure) => figureElement(playground, figure)),
+    );
   }
   playground.output.watch(["good"], render);
   playground.state.watch(["function"], render);

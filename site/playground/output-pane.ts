@@ -1,6 +1,7 @@
 /** The right pane: the views' tabs, the figures, and the ISA or the view that is open. */
 
 import { excerpt } from "../editor/listing";
+import { latestOnly } from "../state/latest-only";
 import { VIEWS, type View } from "../state/state";
 import { button, h, messageOf, setPressed } from "../ui/dom";
 import { copyButton, download } from "../ui/export";
@@ -13,10 +14,10 @@ export type MountView = (panel: HTMLElement, playground: Playground, signal: Abo
 
 const VIEW_TABLE: Record<View, { title: string; load?: () => Promise<{ mount: MountView }> }> = {
   isa: { title: "ISA" },
-  passes: { title: "Passes" },
-  compare: { title: "Compare" },
-  graph: { title: "Control flow" },
-  run: { title: "Run" },
+  passes: { title: "Passes", load: () => import("../views/passes/view") },
+  compare: { title: "Compare", load: () => import("../views/compare/view") },
+  graph: { title: "Control flow", load: () => import("../views/graph/view") },
+  run: { title: "Run", load: () => import("../views/run/view") },
 };
 
 export function outputPane(playground: Playground): HTMLElement {
@@ -46,7 +47,7 @@ export function outputPane(playground: Playground): HTMLElement {
 }
 
 function tabs({ state }: Playground): HTMLElement {
-  const buttons = VIEWS.filter((view) => view === "isa" || VIEW_TABLE[view].load).map((view) => {
+  const buttons = VIEWS.map((view) => {
     const tab = button(VIEW_TABLE[view].title, () => state.update({ view }));
     state.render(["view"], () => setPressed(tab, state.value.view === view));
     return tab;
@@ -86,11 +87,7 @@ function progress({ output }: Playground): HTMLElement {
 
 function viewPanel(playground: Playground): HTMLElement {
   const panel = h("div", { class: "view" });
-  let open = new AbortController();
-  playground.state.render(["view"], async () => {
-    open.abort();
-    open = new AbortController();
-    const { signal } = open;
+  const open = latestOnly(undefined, async (signal) => {
     panel.replaceChildren();
     try {
       const view = await VIEW_TABLE[playground.state.value.view].load?.();
@@ -101,5 +98,6 @@ function viewPanel(playground: Playground): HTMLElement {
       );
     }
   });
+  playground.state.render(["view"], open);
   return panel;
 }

@@ -69,6 +69,13 @@ export class Playground {
     panes.append(sourcePane(this), splitter(panes), outputPane(this));
     this.state.render(["view"], () => panes.setAttribute("data-view", this.state.value.view));
     this.element = h("div", { class: "playground" }, this.toolbar, this.notices.element, panes, footer(this));
+
+    const untilFirstCode = new AbortController();
+    const addAnswers = async () => {
+      untilFirstCode.abort();
+      (await import("../explain/explain")).addAnswers(this);
+    };
+    this.output.watch(["good"], addAnswers, untilFirstCode.signal);
   }
 
   compiler(): Promise<Compiler> {

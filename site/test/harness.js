@@ -19,15 +19,15 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 
 export const read = (path) => readFileSync(join(ROOT, path), "utf8");
 
-/** Serves a folder under a path prefix, with no caching and no CORS headers. `files` adds to it or overrides it. */
+/** Serves a folder under a path prefix, with no caching and no CORS headers. `files` adds, overrides or with null hides. */
 export async function host(folder, files = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
     const name = pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html");
     requests.push(name);
-    const body = files[name] ?? (folder && (await readFile(join(folder, name)).catch(() => undefined)));
-    if (!pathname.startsWith(PREFIX) || body === undefined) return response.writeHead(404).end();
+    const body = name in files ? files[name] : folder && (await readFile(join(folder, name)).catch(() => null));
+    if (!pathname.startsWith(PREFIX) || !body) return response.writeHead(404).end();
     const type = TYPES[extname(name)] ?? "application/octet-stream";
     response.writeHead(200, { "Content-Type": type, "Cache-Control": "no-store" }).end(body);
   });

@@ -155,3 +155,55 @@ test("a cancelled call keeps a worker that answers soon, and loses one that is s
     [["quick", "stuck"], ["wanted"]],
   );
 });
+
+test("pasted assembly gives a function's instructions and figures", () => {
+  const dump = units.pastedSide(read("core/testdata/pasted/objdump-gfx1100.txt").replaceAll("\n", "\r\n"), "scale");
+  assert.deepEqual(
+    [...dump.figures],
+    [
+      ["Code bytes", 64],
+      ["Instructions", 9],
+    ],
+  );
+  assert.match(dump.text, /^scale:\n {2}s_load_b64 s\[0:1\], s\[0:1\], null\n[^:]*.*\n {2}s_endpgm\n$/s);
+
+  const llc = execFileSync("llc-22", ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"], {
+    input: "define void @a() { ret void }\ndefine i32 @b(i32 %x, i32 %y) { ret i32 %y }",
+    encoding: "utf8",
+  });
+  const { text, figures } = units.pastedSide(llc, "b");
+  assert.equal(text, "b:\n  s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)\n  v_mov_b32_e32 v0, v1\n  s_setpc_b64 s[30:31]\n");
+  assert.deepEqual([figures.get("VGPRs"), figures.get("Code bytes")], [2, 12]);
+});
+
+test("blocks, their edges and their rows come from the assembly", () => {
+  const text = `k:
+    s_cbranch_scc1 .LBB0_3
+    s_and_saveexec_b64 s[0:1], vcc
+    s_xor_b64 s[0:1], exec, s[0:1]
+.LBB0_2: ; %loop
+    s_andn2_b64 exec, exec, s[2:3]
+    s_cbranch_execnz .LBB0_2
+    s_branch .LBB0_4
+.LBB0_3:
+    s_endpgm
+.LBB0_4:
+    s_endpgm`;
+  const blocks = units.findBlocks(text, []);
+  assert.deepEqual(
+    blocks.map(({ label, divergent, edges }) => [label, divergent, edges.map((edge) => `${edge.to}${edge.condition}`)]),
+    [
+      ["entry", false, ["3scc1", "1"]],
+      ["after entry", true, ["2"]],
+      ["BB0_2", true, ["2execnz", "4"]],
+      ["BB0_3", false, []],
+      ["BB0_4", false, []],
+    ],
+  );
+  const { nodes, routes } = units.layOut(blocks);
+  assert.ok(nodes[1].y === nodes[3].y && nodes[1].x < nodes[3].x && nodes[2].y < nodes[4].y);
+  assert.deepEqual(
+    routes.filter(({ backward }) => backward).map(({ edge }) => edge.to),
+    [2],
+  );
+});

@@ -6,3 +6,6 @@ export * from "../share/snippets";
 export * from "../state/flags";
 export * from "../state/link";
 export { EMPTY_STATE } from "../state/state";
+export { pastedSide } from "../views/compare/side";
+export { findBlocks } from "../views/graph/blocks";
+export { layOut } from "../views/graph/layout";

@@ -1,0 +1,98 @@
+/** The Passes view: the pipeline as a list, and what each pass changed. */
+
+import { unifiedMergeView } from "@codemirror/merge";
+import { EditorView } from "@codemirror/view";
+import type { Pass } from "../../../wasm/api";
+import { editorHost } from "../../editor/base";
+import { compileState } from "../../playground/compile-loop";
+import type { MountView } from "../../playground/output-pane";
+import { isMir } from "../../state/flags";
+import { latestOnly } from "../../state/latest-only";
+import { button, h, setChildren, setPressed } from "../../ui/dom";
+import { DIFF_OPTIONS, diffExtensions } from "../diff";
+
+/** Cuts one function out of a module's MIR or IR, or gives all of it if the function is not there. */
+function functionText(text: string, name: string | undefined): string {
+  const mir = isMir(text);
+  const parts = text.match(mir ? /^name:[\s\S]*?^\.\.\.$/gm : /^define [\s\S]*?^\}$/gm) ?? [];
+  const nameOf = (part: string) => (mir ? /^name:\s*['"]?(.*?)['"]?$/m : /@"?(.*?)"?\(/).exec(part)?.[1];
+  const kept = parts.filter((part) => name === undefined || nameOf(part) === name);
+  return kept.length > 0 ? `${kept.join("\n\n")}\n` : text;
+}
+
+/** A pass, and the shown functions before and after it. */
+interface Step {
+  pass: Pass;
+  /** The pass's name, numbered from its second run on. */
+  id: string;
+  before: string;
+  after: string;
+}
+
+function stepsOf(passes: Pass[], name: string | undefined): Step[] {
+  let after = "";
+  return passes.map((pass, index) => {
+    const before = after;
+    if (pass.text) after = functionText(pass.text, name);
+    const earlier = passes.slice(0, index).filter((other) => other.name === pass.name).length;
+    return { pass, id: earlier > 0 ? `${pass.name},${earlier}` : pass.name, before, after };
+  });
+}
+
+export const mount: MountView = (panel, playground, signal) => {
+  const { state, output } = playground;
+  const list = h("ul", { class: "pass-list", "aria-label": "Passes" });
+  const summary = h("p", { role: "status" }, "Running the passes…");
+  const { host, root } = editorHost();
+  panel.append(list, h("div", { class: "column" }, h("div", { class: "view-bar" }, summary), host));
+  let passes: Pass[] = [];
+  let steps: Step[] = [];
+  let editor: EditorView | undefined;
+
+  function showList(): void {
+    steps = stepsOf(passes, playground.shownFunction()?.name);
+    const item = ({ pass, id, before, after }: Step) => {
+      const attributes = before === after ? { title: "No change" } : { title: "Changed the code", class: "changed" };
+      return h(
+        "li",
+        {},
+        button(pass.name, () => state.update({ pass: id }), attributes),
+      );
+    };
+    setChildren(list, steps.map(item));
+    showStep();
+  }
+
+  function showStep(): void {
+    const step = steps.find(({ id }) => id === state.value.pass) ?? steps.find(({ before, after }) => before !== after);
+    for (const [index, item] of list.querySelectorAll("button").entries()) setPressed(item, steps[index] === step);
+    editor?.destroy();
+    if (!step) return;
+    const { pass, before, after } = step;
+    setChildren(summary, [
+      h("strong", {}, `${pass.name}. `),
+      pass.summary,
+      before === after && " It changed nothing here.",
+    ]);
+    // Nothing is gained by a diff of IR against MIR.
+    const comparable = before !== "" && before !== after && isMir(before) === isMir(after);
+    const diff = comparable
+      ? unifiedMergeView({ original: before, mergeControls: false, syntaxHighlightDeletions: false, ...DIFF_OPTIONS })
+      : [];
+    const extensions = [diffExtensions("Code after the pass", isMir(after) ? "mir" : "llvm"), diff];
+    editor = new EditorView({ doc: after, extensions, parent: root, root });
+  }
+
+  const update = latestOnly(signal, async (current) => {
+    const { good } = output.value;
+    const result = good && (await compileState(playground, good.state, current, { passes: true }))?.value;
+    if (!result || current.aborted) return;
+    passes = result.passes ?? [];
+    summary.textContent = result.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
+    showList();
+  });
+  output.render(["good"], update, signal);
+  state.watch(["function"], showList, signal);
+  state.watch(["pass"], showStep, signal);
+  signal.addEventListener("abort", () => editor?.destroy());
+};
