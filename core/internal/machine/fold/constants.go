@@ -50,7 +50,7 @@ func (p *Pass) materialize(in *mir.Instr) {
 func (p *Pass) scalarizeConstants() {
 	f, found := p.f, false
 	for r, info := range f.Regs {
-		if def := p.def(mir.Reg(r)); def != nil && def.Block != nil && info.Bank == mir.VGPR && isMove(def) && def.Ops[1].IsImm() {
+		if def := p.def(mir.Reg(r)); def != nil && p.regs[r].uses > 0 && info.Bank == mir.VGPR && isMove(def) && def.Ops[1].IsImm() {
 			p.regs[r].toScalar, found = true, true
 		}
 	}

@@ -28,8 +28,9 @@ type Pass struct {
 	// regs is indexed by virtual register, and sccIsRead by the ID of an instruction that writes SCC.
 	regs      []regFacts
 	sccIsRead []bool
-	dead      DeadCode
 	ops       []mir.Operand
+	unused    []*mir.Instr
+	peephole
 }
 
 type regFacts struct {
@@ -44,6 +45,10 @@ type regFacts struct {
 	extended bool
 	// toScalar marks a constant in a VGPR that an SGPR could hold.
 	toScalar bool
+	// stretch numbers the run of instructions with one EXEC and one MODE in which the register is defined.
+	stretch int32
+	// chosenBy is the instruction whose SCC the register's definition reads.
+	chosenBy *mir.Instr
 }
 
 // Run folds the operands of a function.
@@ -58,7 +63,6 @@ func (p *Pass) Run(f *mir.Func) {
 	for _, id := range p.flow.RPO {
 		p.finishBlock(f.Block(id))
 	}
-	p.dead.Run(f)
 	p.scalarizeConstants()
 	if f.Pasted != nil {
 		p.clearKills()
@@ -130,26 +134,62 @@ func (p *Pass) fold(in *mir.Instr) {
 
 // finishBlock does what would have hidden something from the first walk, or what that walk came too early for.
 func (p *Pass) finishBlock(b *mir.Block) {
+	p.endStretch()
 	for in := b.First; in != nil; in = in.Next {
-		switch in.Op {
-		case isa.PHI:
+		switch {
+		case in.Block == nil:
+		case in.Op == isa.PHI:
 			p.forwardOperands(in)
-		case isa.COPY:
+		case in.Op == isa.COPY:
 			p.materialize(in)
+		}
+		if in.Block != nil {
+			p.combine(in)
 		}
 	}
 }
 
+// newReg returns a register with one use.
+func (p *Pass) newReg(bank mir.Bank, dwords int) mir.Reg {
+	p.regs = append(p.regs, regFacts{uses: 1})
+	return p.f.NewVirtual(bank, dwords)
+}
+
 // setUse makes an operand, which is no definition, something else.
 func (p *Pass) setUse(slot *mir.Operand, o mir.Operand) {
-	p.drop(*slot)
 	p.hold(o)
+	p.drop(*slot)
 	*slot = o
 }
 
+// drop counts a use as gone. A move that has no more goes at once, which keeps the counts exact.
 func (p *Pass) drop(o mir.Operand) {
-	if o.Reg.IsVirtual() && !o.IsDef() {
-		p.regs[o.Reg].uses--
+	p.release(o)
+	for len(p.unused) > 0 {
+		in := p.unused[len(p.unused)-1]
+		p.unused = p.unused[:len(p.unused)-1]
+		in.Remove()
+		for _, o := range in.Ops {
+			p.release(o)
+		}
+	}
+}
+
+func (p *Pass) release(o mir.Operand) {
+	if !o.Reg.IsVirtual() || o.IsDef() {
+		return
+	}
+	p.regs[o.Reg].uses--
+	if def := p.def(o.Reg); p.regs[o.Reg].uses == 0 && def != nil && (isMove(def) || def.Op == isa.REG_SEQUENCE) {
+		p.unused = append(p.unused, def)
+	}
+}
+
+// erase removes an instruction whose work another has taken over.
+func (p *Pass) erase(in *mir.Instr) {
+	in.Remove()
+	for _, o := range in.Ops {
+		p.drop(o)
 	}
 }
 
@@ -162,10 +202,10 @@ func (p *Pass) hold(o mir.Operand) {
 
 // become turns an instruction into a move or a copy to its first result.
 func (p *Pass) become(in *mir.Instr, op isa.Op, source mir.Operand) {
+	p.hold(source)
 	for _, o := range in.Ops {
 		p.drop(o)
 	}
-	p.hold(source)
 	in.Op, in.Flags = op, 0
 	dst := in.Ops[0]
 	dst.Flags &^= mir.FlagEarlyClobber

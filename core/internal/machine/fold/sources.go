@@ -90,7 +90,9 @@ func (p *Pass) operandValue(in *mir.Instr, role isa.Role) (value, mods int64, ok
 		return 0, 0, false
 	}
 	switch {
-	case d.Has(isa.Mix) || in.Op.Form() == isa.FormSDWA && typ.Is16Bit():
+	case in.Op.Form() == isa.FormSDWA:
+		return 0, 0, false
+	case d.Has(isa.Mix):
 		return 0, mods, value == 0 // other constants would depend on which width the source selects
 	case typ.Is16Bit() && mods&isa.ModOpSel != 0:
 		return value >> 16, mods &^ isa.ModOpSel, true

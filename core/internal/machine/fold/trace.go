@@ -17,7 +17,10 @@ func (p *Pass) def(r mir.Reg) *mir.Instr {
 	if !r.IsVirtual() || p.regs[r].opaque {
 		return nil
 	}
-	return p.f.Regs[r].Def
+	if def := p.f.Regs[r].Def; def != nil && def.Block != nil {
+		return def
+	}
+	return nil
 }
 
 // isMove reports whether an instruction only gives its result the value of its second operand. llc

@@ -1,0 +1,209 @@
+package schedule
+
+import (
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
+)
+
+// hider is the list scheduler. It names a node by its place in the base order of the region.
+type hider struct {
+	*Pass
+	// limit is the pressure that loads may cause. Other instructions gain little by going early, so
+	// they stay within reached, the highest that the function has anyway.
+	limit, reached pressure
+
+	base  []int32
+	slots []slot
+	// placeOf is indexed by node.
+	placeOf []int32
+	profile profile
+	// Nodes whose predecessors are placed wait in stalled until their operands are there. They then go to
+	// urgent, by when they are due, if they lead to a load, and to plain otherwise.
+	stalled, urgent, plain heap
+	skipped                []int32
+	// head is the first place that is not scheduled.
+	head    int32
+	clock   int32
+	current pressure
+	out     []int32
+}
+
+type slot struct {
+	// due is the cycle, in a base order without stalls, by which the node should issue.
+	due int32
+	// ready is the cycle at which its operands are there.
+	ready, waiting int32
+	feedsLoad      bool
+	done           bool
+}
+
+// maxTries bounds the candidates that are tried for one place.
+const maxTries = 6
+
+func (h *hider) start(p *Pass, peak, limit pressure) {
+	h.Pass, h.limit, h.reached = p, limit, peak
+	h.placeOf = slab.Grown(h.placeOf, len(p.nodes))
+}
+
+func (h *hider) hide(r *region) {
+	if r.end-r.first < 3 {
+		return
+	}
+	h.base = append(h.base[:0], h.order[r.first:r.end]...)
+	if !h.findDueTimes() {
+		return
+	}
+	h.measure(r)
+	h.stalled, h.urgent, h.plain = h.stalled[:0], h.urgent[:0], h.plain[:0]
+	h.head, h.clock, h.current, h.out = 0, 0, r.entry, h.order[r.first:r.first]
+	for place := range h.slots {
+		if h.slots[place].waiting == 0 {
+			h.release(int32(place))
+		}
+	}
+	for int(h.head) < len(h.base) {
+		if place := h.pick(); place != none {
+			h.schedule(place)
+		}
+	}
+}
+
+// findDueTimes reports whether the region has any latency to hide.
+func (h *hider) findDueTimes() (delays bool) {
+	h.slots = slab.Zeroed(h.slots, len(h.base))
+	clock := int32(0)
+	for place, id := range h.base {
+		h.placeOf[id] = int32(place)
+		h.slots[place] = slot{due: clock, waiting: int32(len(h.predsOf(id)))}
+		clock += h.nodes[id].issue
+	}
+	for place := len(h.base) - 1; place >= 0; place-- {
+		id, s := h.base[place], &h.slots[place]
+		n := &h.nodes[id]
+		// A load that the region does not read is taken to be read just after it.
+		if s.feedsLoad = n.latency > 0; s.feedsLoad {
+			s.due, delays = min(s.due, clock-n.latency), true
+			if h.f.Options.Strategy == mir.MostILP {
+				s.due -= clock
+			}
+		}
+		for _, e := range h.succsOf(id) {
+			succ := &h.slots[h.placeOf[e.node]]
+			if delays = delays || e.delay > 0; succ.feedsLoad || n.latency > 0 {
+				s.due, s.feedsLoad = min(s.due, succ.due-e.delay-n.issue), true
+			}
+		}
+	}
+	return delays
+}
+
+// measure fills the profile from the base order, and readies unread for the new one.
+func (h *hider) measure(r *region) {
+	h.profile.reset(len(h.base))
+	h.countReads(r)
+	for place, id := range h.base {
+		h.profile.set(int32(place), h.pass(id))
+	}
+	h.profile.build()
+	h.countReads(r)
+}
+
+func (h *hider) release(place int32) {
+	switch s := &h.slots[place]; {
+	case s.ready > h.clock:
+		h.stalled.push(s.ready, place)
+	case s.feedsLoad:
+		h.urgent.push(s.due, place)
+	default:
+		h.plain.push(0, place)
+	}
+}
+
+// top returns the first place in a heap that is not scheduled.
+func (h *hider) top(candidates *heap) int32 {
+	for ; len(*candidates) > 0; candidates.pop() {
+		if place := candidates.place(); !h.slots[place].done {
+			return place
+		}
+	}
+	return none
+}
+
+// pick returns the place to schedule next. If all that it could choose would stall, it lets time pass
+// and returns none.
+func (h *hider) pick() int32 {
+	for h.top(&h.stalled) != none && h.stalled.key() <= h.clock {
+		place := h.stalled.place()
+		h.stalled.pop()
+		h.release(place)
+	}
+	head := &h.slots[h.head]
+	urgent := h.top(&h.urgent)
+	if urgent != none && (head.ready > h.clock || h.slots[urgent].due <= head.due) && h.fits(urgent, h.limit) {
+		return urgent
+	}
+	if head.ready <= h.clock {
+		return h.head
+	}
+	// A load that waits for registers must not lose them to something less useful.
+	room := h.reached
+	if urgent != none {
+		room = pressure{}
+	}
+	if place := h.filler(room); place != none {
+		return place
+	}
+	h.clock = h.stalled.key()
+	return none
+}
+
+// filler returns the first plain node that fits in some room.
+func (h *hider) filler(room pressure) int32 {
+	found := int32(none)
+	h.skipped = h.skipped[:0]
+	for len(h.skipped) < maxTries && found == none && h.top(&h.plain) != none {
+		if place := h.plain.place(); h.fits(place, room) {
+			found = place
+		} else {
+			h.skipped = append(h.skipped, place)
+		}
+		h.plain.pop()
+	}
+	for _, place := range h.skipped {
+		h.plain.push(0, place)
+	}
+	return found
+}
+
+// fits reports whether a node can come next, with the rest in their base order, within a limit.
+func (h *hider) fits(place int32, limit pressure) bool {
+	change := h.change(h.base[place])
+	if place == h.head || change.within(pressure{}) {
+		return true
+	}
+	peak := h.current.plus(change).plus(h.profile.rise(h.head, place))
+	return (change.scalar <= 0 || peak.scalar <= limit.scalar) && (change.vector <= 0 || peak.vector <= limit.vector)
+}
+
+func (h *hider) schedule(place int32) {
+	id := h.base[place]
+	change := h.pass(id)
+	if place != h.head && change != (pressure{}) {
+		h.current = h.current.plus(change)
+		h.profile.update(place, h.profile.at(place).minus(change))
+	}
+	h.slots[place].done, h.out = true, append(h.out, id)
+	for ; int(h.head) < len(h.base) && h.slots[h.head].done; h.head++ {
+		h.current = h.current.plus(h.profile.at(h.head))
+	}
+	h.reached = h.reached.max(h.current)
+	h.clock += h.nodes[id].issue
+	for _, e := range h.succsOf(id) {
+		succ := h.placeOf[e.node]
+		s := &h.slots[succ]
+		s.ready = max(s.ready, h.clock+e.delay)
+		if s.waiting--; s.waiting == 0 {
+			h.release(succ)
+		}
+	}
+}

@@ -1,0 +1,170 @@
+// Package schedule orders the instructions of each block so that memory is read long before its data is
+// needed, without costing occupancy. It takes and gives selected code in SSA form, with control flow lowered.
+//
+// Writes of EXEC, calls and the like cut a block into regions, and nothing leaves its region. Each
+// region becomes a graph of dependences (graph.go, memory.go). Two steps follow.
+//
+// The first finds a base order that needs few registers: the source order, or a demand-driven one if
+// that is better (order.go). The highest pressure of all base orders gives the occupancy that the function
+// can have, and with it a limit on registers.
+//
+// The second is a list scheduler that follows the base order and departs from it only to gain time (hide.go).
+// A load is due its latency before its first use, and what the load needs is due before that. An
+// instruction may jump ahead only if the rest of the base order still fits the limit, which a tree of
+// prefix sums answers in logarithmic time (profile.go). So the scheduler never has to back up, and never
+// causes a spill that the base order did not have.
+package schedule
+
+import (
+	"github.com/gfxc/gfxc/core/internal/analysis/live"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+// Pass is the scheduler.
+type Pass struct {
+	f    *mir.Func
+	code live.Code
+	dag
+	builder builder
+	orderer orderer
+	hider   hider
+	// unread is indexed by value. It counts the nodes of the current region that have yet to read it.
+	unread []int32
+}
+
+// pressure counts scalar and vector registers.
+type pressure struct{ scalar, vector int32 }
+
+func (a pressure) plus(b pressure) pressure {
+	return pressure{a.scalar + b.scalar, a.vector + b.vector}
+}
+func (a pressure) minus(b pressure) pressure {
+	return pressure{a.scalar - b.scalar, a.vector - b.vector}
+}
+func (a pressure) max(b pressure) pressure {
+	return pressure{max(a.scalar, b.scalar), max(a.vector, b.vector)}
+}
+func (a pressure) within(limit pressure) bool {
+	return a.scalar <= limit.scalar && a.vector <= limit.vector
+}
+
+// Run schedules a function.
+func (p *Pass) Run(f *mir.Func) {
+	p.f = f
+	p.code.Build(f, new(mir.UnitSet))
+	p.code.Analyze(false)
+	p.builder.build(p)
+	p.unread = slab.Zeroed(p.unread, len(p.code.Values))
+
+	peak, roomy := p.builder.peak, p.limitAt(p.mostWaves())
+	for i := range p.regions {
+		p.orderer.choose(p, &p.regions[i], roomy)
+		peak = peak.max(p.regions[i].peak)
+	}
+	p.hider.start(p, peak, p.limit(peak))
+	for i := range p.regions {
+		r := &p.regions[i]
+		if !r.grouped && f.Options.Strategy != mir.FewestRegisters {
+			p.hider.hide(r)
+		}
+		p.relink(r)
+	}
+}
+
+// weight returns what one value adds to the pressure. Where AGPRs have a file of their own they never
+// fill it, since only accumulators go there.
+func (p *Pass) weight(v live.Value) pressure {
+	switch file := p.code.Values[v].File; {
+	case file == live.SGPRs:
+		return pressure{scalar: 1}
+	case file == live.VGPRs || file == live.AGPRs && p.f.Target.Has(target.GFX90AInsts):
+		return pressure{vector: 1}
+	}
+	return pressure{}
+}
+
+// mostWaves returns the occupancy that the function would have with few registers.
+func (p *Pass) mostWaves() int {
+	abi := &p.f.ABI
+	if p.f.Options.Strategy == mir.MostILP {
+		return max(abi.MinWaves, 1)
+	}
+	return max(min(abi.MaxWaves, p.f.Target.WavesForLDS(abi.LDSSize, abi.MaxWorkgroupSize)), abi.MinWaves, 1)
+}
+
+// limitAt returns the pressure that allows an occupancy. It leaves the allocator some room, since tuples
+// cannot use every gap, and leaves out the SGPRs that frames and the launch reserve.
+func (p *Pass) limitAt(waves int) pressure {
+	t, abi := p.f.Target, &p.f.ABI
+	vgprs := min(t.VGPRsForWaves(waves), target.AddressableVGPRs+int(p.code.Pressure[live.AGPRs]))
+	sgprs := t.SGPRsForWaves(waves)
+	if abi.MaxVGPRs != 0 {
+		vgprs = min(vgprs, abi.MaxVGPRs)
+	}
+	if abi.MaxSGPRs != 0 {
+		sgprs = min(sgprs, abi.MaxSGPRs)
+	}
+	const reservedSGPRs = 12
+	return pressure{int32(sgprs - reservedSGPRs), int32(vgprs - 1 - vgprs/16)}
+}
+
+// limit returns the pressure allowed at the best occupancy that the base orders reach.
+func (p *Pass) limit(peak pressure) pressure {
+	waves := p.mostWaves()
+	for waves > max(p.f.ABI.MinWaves, 1) && int(peak.vector) > p.f.Target.VGPRsForWaves(waves) {
+		waves--
+	}
+	return p.limitAt(waves)
+}
+
+// relink puts a region's instructions in the order of its nodes.
+func (p *Pass) relink(r *region) {
+	previous := r.after
+	for _, id := range p.order[r.first:r.end] {
+		n := &p.nodes[id]
+		if n.first.Prev != previous {
+			for in, done := n.first, false; !done; {
+				next := in.Next
+				in.Remove()
+				if previous == nil {
+					r.block.Insert(in, r.block.First)
+				} else {
+					r.block.Insert(in, previous.Next)
+				}
+				previous, done, in = in, in == n.last, next
+			}
+		}
+		previous = n.last
+	}
+}
+
+// countReads readies unread for a walk over a region.
+func (p *Pass) countReads(r *region) {
+	for _, v := range p.mortal[p.nodes[r.first].mortal:p.nodes[r.end].mortal] {
+		p.unread[v]++
+	}
+}
+
+// change returns what a node would add to the pressure if it came next.
+func (p *Pass) change(id int32) pressure {
+	change := p.nodes[id].defines
+	for _, v := range p.mortalOf(id) {
+		if p.unread[v] == 1 {
+			change = change.minus(p.weight(v))
+		}
+	}
+	return change
+}
+
+// pass is change for a node that does come next.
+func (p *Pass) pass(id int32) pressure {
+	change := p.nodes[id].defines
+	for _, v := range p.mortalOf(id) {
+		if p.unread[v]--; p.unread[v] == 0 {
+			change = change.minus(p.weight(v))
+		}
+	}
+	return change
+}
