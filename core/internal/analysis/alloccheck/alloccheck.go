@@ -203,7 +203,7 @@ func (c *Checker) checkOperands(in *mir.Instr) string {
 			}
 		case !now.IsPhysical() || now.Dwords() != c.f.Dwords(was) || live.FileOf(now.Unit().Bank()) != live.FileOf(c.f.BankOf(was.Reg)):
 			return "an operand has no register of its kind"
-		case in.Op != isa.COPY && now.Unit()%mir.Unit(live.Alignment(c.f.Target, live.FileOf(now.Unit().Bank()), now.Dwords())) != 0:
+		case now.Unit()%mir.Unit(live.Alignment(c.f.Target, live.FileOf(now.Unit().Bank()), now.Dwords())) != 0:
 			return "a tuple is misaligned"
 		case !was.IsDef() && live.TiedTo(in, i) >= 0 && in.Reg(live.TiedTo(in, i)) != now:
 			return "tied operands differ"

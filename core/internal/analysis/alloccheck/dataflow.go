@@ -139,7 +139,7 @@ func (d *dataflow) apply(b *mir.Block, node int32, parts bool) error {
 }
 
 func (d *dataflow) facts() []fact {
-	var facts []fact
+	facts := make([]fact, 0, 128)
 	for at, symbols := range d.holds {
 		for _, s := range symbols {
 			facts = append(facts, newFact(s, location(at)))
@@ -149,11 +149,16 @@ func (d *dataflow) facts() []fact {
 	return facts
 }
 
-// about returns the facts of a symbol.
-func about(facts []fact, s symbol) []fact {
-	from, _ := slices.BinarySearch(facts, fact(s)<<32)
-	to, _ := slices.BinarySearch(facts, fact(s+1)<<32)
-	return facts[from:to]
+// cut returns the facts of a symbol, and those after them.
+func cut(facts []fact, s symbol) (own, rest []fact) {
+	for len(facts) > 0 && facts[0].symbol() < s {
+		facts = facts[1:]
+	}
+	n := 0
+	for n < len(facts) && facts[n].symbol() == s {
+		n++
+	}
+	return facts[:n], facts[n:]
 }
 
 // crossPhis gives each phi of a block the locations of its source on an edge.
@@ -171,7 +176,9 @@ func (d *dataflow) crossPhis(facts []fact, from, to *mir.Block) []fact {
 			if source == 0 {
 				crossed = append(crossed, newFact(own[i], anywhere))
 			}
-			for _, f := range about(facts, source) {
+			start, _ := slices.BinarySearch(facts, fact(source)<<32)
+			held, _ := cut(facts[start:], source)
+			for _, f := range held {
 				crossed = append(crossed, newFact(own[i], f.at()))
 			}
 		}
@@ -182,11 +189,11 @@ func (d *dataflow) crossPhis(facts []fact, from, to *mir.Block) []fact {
 
 // meet returns the facts that hold on both of two paths.
 func meet(a, b []fact) []fact {
-	var both []fact
+	both := make([]fact, 0, len(a))
 	for len(a) > 0 {
-		left := about(a, a[0].symbol())
-		right := about(b, a[0].symbol())
-		switch a = a[len(left):]; {
+		var left, right []fact
+		right, b = cut(b, a[0].symbol())
+		switch left, a = cut(a, a[0].symbol()); {
 		case len(right) == 0:
 		case left[0].at() == anywhere:
 			both = append(both, right...)

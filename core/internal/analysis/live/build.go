@@ -317,7 +317,7 @@ func (b *builder) operand(o mir.Operand, index int) Operand {
 	}
 	if o.Reg.IsPhysical() {
 		op.Demand, op.Unit = op.Demand|Fixed, o.Reg.Unit()
-	} else if b.in.Op != isa.COPY {
+	} else {
 		op.Align = Alignment(b.F.Target, op.File, int(op.Width))
 	}
 	return op

@@ -74,7 +74,7 @@ type Info struct {
 // Part is one dword that a step reads or writes.
 type Part struct {
 	Value Value
-	// Last marks one of the reads that end a value's life, or a write that nothing reads.
+	// Last marks the read that ends a value's life, or a write that nothing reads.
 	Last bool
 }
 

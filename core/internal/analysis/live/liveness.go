@@ -217,7 +217,7 @@ func (l *liveness) scanStep(b *Block, s *Step, read int32) {
 	for _, def := range s.Defs {
 		l.count[l.Values[def.Value].File]--
 	}
-	for i := range s.Uses {
+	for i := len(s.Uses) - 1; i >= 0; i-- {
 		s.Uses[i].Last = l.open(s.Uses[i].Value, read+1)
 	}
 	for _, def := range s.Defs {

@@ -84,6 +84,7 @@ func (p *Pass) findHomes(f *mir.Func) bool {
 		if p.sets.run(&p.code) {
 			p.code.Analyze(false)
 		}
+		p.sets.protectClauses(&p.files)
 		file, crowded := p.planRegisters(&spills)
 		if !crowded {
 			return p.planVectorSlots()

@@ -34,7 +34,7 @@ type assigner struct {
 
 func (a *assigner) run(code *live.Code, plan *planner, files *files, reasons *spillReasons) {
 	a.f, a.code, a.plan, a.files = code.F, code, plan, files
-	a.moves.reset(code.F, files.spillArea, reasons)
+	a.moves.reset(files, reasons)
 	a.where = slab.Zeroed(a.where, len(code.Values))
 	a.dying, a.step = slab.Zeroed(a.dying, len(code.Values)), 0
 	a.startEdges()
@@ -220,11 +220,17 @@ func (a *assigner) finish(s *live.Step) {
 			a.release(use.Value)
 		}
 	}
+	if s.Kind == live.Call {
+		a.moves.known.Subtract(&a.clobbers)
+	}
 	fixed := false
 	for i := range s.Operands {
 		o := &s.Operands[i]
 		if !o.Is(live.Fixed) || s.Kind != live.Inputs && s.In.Ops[o.Index].Reg.IsVirtual() {
 			a.rewrite(s.In, int(o.Index), mir.Physical(a.bases[i].unit(), int(o.Width)))
+		}
+		if o.Is(live.Written) {
+			a.moves.known.Remove(mir.Physical(a.bases[i].unit(), int(o.Width)))
 		}
 		for j, part := range s.Parts(o) {
 			if a.touch(a.bases[i] + place(j)); o.Is(live.Written) && !part.Last {
@@ -312,9 +318,12 @@ func (a *assigner) applyMoves(b mir.Builder) {
 	a.moves.flush(b)
 }
 
+// addMove adds a move of a value, or of the constant that it is where that is as short.
 func (a *assigner) addMove(dst place, src, carried live.Value) {
-	if info := &a.code.Values[src]; info.File == live.Constants {
-		a.moves.addConstant(dst, info.Bits, carried)
+	constant := a.code.ConstantOf(src)
+	bits := a.code.Values[constant].Bits
+	if constant == src || constant != 0 && a.where[src] != dst && dst < mir.NumUnits && isa.IsInline(a.f.Target, isa.I32, int64(bits)) {
+		a.moves.addConstant(dst, bits, carried)
 	} else {
 		a.moves.add(dst, a.where[src], carried)
 	}

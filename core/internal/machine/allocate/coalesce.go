@@ -10,8 +10,8 @@ import (
 // A column is a set of values that are to share a register. Columns that a tuple needs side by side
 // are linked into a row. Column v starts as value v alone; those past the values pad tuples.
 type column struct {
-	// segments are sorted and disjoint. A negative value marks the end of a block where the copy of
-	// that value into a phi would go.
+	// segments are sorted and disjoint. A negative value marks a claim: the register is to hold that
+	// value there, although the value may live elsewhere or be dead.
 	segments            []live.Segment
 	parent, left, right int32
 	// align is what the number of the column's register must be a multiple of.
@@ -103,11 +103,15 @@ func (c *coalescer) visitEdges(b *live.Block) {
 			if src == 0 || len(b.Edges) == 1 || narrowed {
 				continue
 			}
-			claim := [1]live.Segment{{From: b.ReadPoint(b.Tail), To: b.End, Value: -src}}
-			if col := &c.columns[c.columnOf(phi.Dst)]; !c.conflict(col.segments, claim[:]) {
-				col.segments = c.insert(col.segments, claim[0])
-			}
+			c.claim(phi.Dst, live.Segment{From: b.ReadPoint(b.Tail), To: b.End, Value: -src})
 		}
+	}
+}
+
+// claim keeps a value's register from others where the value is not live, if its column is free there.
+func (c *coalescer) claim(v live.Value, s live.Segment) {
+	if col := &c.columns[c.columnOf(v)]; !c.conflict(col.segments, []live.Segment{s}) {
+		col.segments = c.insert(col.segments, s)
 	}
 }
 

@@ -135,7 +135,7 @@ func room(code *live.Code, files *files, file live.File, s *live.Step) (reading,
 	if free == files.usable {
 		return reading, never
 	}
-	return reading, max(countIn(&free, file)-loose, 0)
+	return reading, max(live.CountIn(&free, file)-loose, 0)
 }
 
 // extraCells counts the registers of a source that do not stand for a value of their own.

@@ -46,6 +46,9 @@ func (a *assigner) touch(p place) {
 func (a *assigner) enter(at int32) {
 	b, entry := &a.code.Blocks[at], a.entries[at]
 	a.holder = [mir.NumUnits]live.Value{}
+	if len(b.Preds) != 1 || b.Preds[0] != at-1 {
+		a.moves.known = mir.UnitSet{}
+	}
 	a.inTail, a.touched = false, a.touched[:0]
 	for i, v := range b.LiveIn {
 		a.put(v, entry[i])
@@ -152,14 +155,19 @@ func (a *assigner) leave(b *live.Block) {
 // edge has been split by, if any.
 func (a *assigner) emitOnEdge(b *live.Block, e live.Edge, vector bool, middle *mir.Block) *mir.Block {
 	f := a.f
+	if a.moves.pending = slices.DeleteFunc(a.moves.pending, a.moves.isDone); len(a.moves.pending) == 0 {
+		return middle
+	}
 	masked := vector && b.Parted != live.None
 	switch {
 	case len(b.Edges) == 1:
 		a.moves.flush(f.Before(b.MIR.Last))
+		return nil
 	case masked && e.To != b.Parted:
 		a.moves.flush(f.BeforeTerminator(b.MIR))
 	case a.canHoist(b, e):
 		a.moves.flush(f.Before(b.Steps[b.Tail].In))
+		return middle
 	case masked:
 		exec, all := f.Exec(), mir.Use(f.Spare.Mask)
 		before, after := f.Before(b.Steps[b.Tail].In), f.BeforeTerminator(b.MIR)
@@ -173,6 +181,8 @@ func (a *assigner) emitOnEdge(b *live.Block, e live.Edge, vector bool, middle *m
 		}
 		a.moves.flush(f.Before(middle.Last))
 	}
+	// These moves have not happened on the other edges.
+	a.moves.known = mir.UnitSet{}
 	return middle
 }
 

@@ -1,8 +1,6 @@
 package allocate
 
 import (
-	"math/bits"
-
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
@@ -152,16 +150,7 @@ func (s *files) update() {
 }
 
 // count returns how many registers of a file are usable.
-func (s *files) count(file live.File) int { return countIn(&s.usable, file) }
-
-func countIn(set *mir.UnitSet, file live.File) int {
-	first, end := file.Units()
-	n := 0
-	for _, word := range set[first/64 : (end+63)/64] {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
+func (s *files) count(file live.File) int { return live.CountIn(&s.usable, file) }
 
 // setAside takes from the end of a budget an aligned run that no instruction names and that is outside a
 // set. If the budget has none it takes the first beyond.
@@ -237,8 +226,8 @@ func (s *files) setAsideLanes(slots int, pressure int32) {
 	f, lanes := s.f, slots
 	if !f.ABI.IsEntry() {
 		lanes += 8
-		if s.calls || int(pressure) > countIn(&s.cheap, live.SGPRs)/4 || s.namesPreservedSGPR() {
-			lanes += f.Target.AddressableSGPRs() - countIn(&s.cheap, live.SGPRs)
+		if s.calls || int(pressure) > live.CountIn(&s.cheap, live.SGPRs)/4 || s.namesPreservedSGPR() {
+			lanes += f.Target.AddressableSGPRs() - live.CountIn(&s.cheap, live.SGPRs)
 		} else {
 			// The few values are sure to fit in registers that need no saving.
 			s.usable[0], s.usable[1] = s.cheap[0], s.cheap[1]

@@ -41,14 +41,19 @@ type mover struct {
 	// readers counts the pending moves from each place, and writer is one past the index of the one to it.
 	readers, writer []int32
 	b               mir.Builder
+	// known are the registers that still hold a constant, needed or not, and constants gives those.
+	// Only trusted ones can be known: the others may change behind the mover's back.
+	known, trusted mir.UnitSet
+	constants      [mir.NumUnits]int32
 	// last is the latest instruction that was made, and lastMove the first dword that it moves.
 	last      *mir.Instr
 	lastMove  move
 	lastWidth int
 }
 
-func (m *mover) reset(f *mir.Func, spillArea mir.Operand, reasons *spillReasons) {
-	m.f, m.spillArea, m.reasons, m.pending, m.last = f, spillArea, reasons, m.pending[:0], nil
+func (m *mover) reset(files *files, reasons *spillReasons) {
+	m.f, m.spillArea, m.reasons, m.pending, m.last = files.f, files.spillArea, reasons, m.pending[:0], nil
+	m.known, m.trusted = mir.UnitSet{}, files.homes
 	m.readers, m.writer = slab.Zeroed(m.readers, mir.NumUnits), slab.Zeroed(m.writer, mir.NumUnits)
 }
 
@@ -67,7 +72,7 @@ func (m *mover) flush(b mir.Builder) {
 		if need := int(max(mv.dst, mv.src)) + 1; need > len(m.readers) {
 			m.readers, m.writer = slab.Grown(m.readers, need), slab.Grown(m.writer, need)
 		}
-		if mv.dst != mv.src {
+		if mv.dst != mv.src && !m.isDone(mv) {
 			if m.writer[mv.dst] = int32(i + 1); mv.src != nowhere {
 				m.readers[mv.src]++
 			}
@@ -86,6 +91,10 @@ func (m *mover) flush(b mir.Builder) {
 		}
 	}
 	m.pending = m.pending[:0]
+}
+
+func (m *mover) isDone(mv move) bool {
+	return mv.src == nowhere && mv.dst < mir.NumUnits && m.known.Has(mv.dst.unit()) && m.constants[mv.dst] == mv.bits
 }
 
 func (m *mover) isReady(p place) bool { return p != nowhere && m.writer[p] != 0 && m.readers[p] == 0 }
@@ -148,6 +157,8 @@ func (m *mover) rotate(start place) {
 }
 
 func (m *mover) exchange(x, y mir.Reg) {
+	m.known.Remove(x)
+	m.known.Remove(y)
 	if isa.V_SWAP_B32.On(m.f.Target) {
 		m.b.Machine(isa.V_SWAP_B32, mir.Def(x), mir.Def(y), mir.Use(y), mir.Use(x))
 		return
@@ -189,11 +200,16 @@ func (m *mover) emit(mv move) {
 		return
 	}
 	from, to := mv.src.file(), mv.dst.file()
-	switch to {
-	case live.ScalarSlots:
+	switch {
+	case to == live.ScalarSlots:
 		m.f.Usage.SGPRSpills++
-	case live.VectorSlots:
+	case to == live.VectorSlots:
 		m.f.Usage.VGPRSpills++
+	case from == live.Constants && m.trusted.Has(mv.dst.unit()):
+		m.known.Add(mv.dst.reg())
+		m.constants[mv.dst] = mv.bits
+	default:
+		m.known.Remove(mv.dst.reg())
 	}
 	if m.fuse(mv) {
 		return

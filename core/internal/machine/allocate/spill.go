@@ -294,7 +294,7 @@ func (p *spiller) insertStores() {
 	for i := range stores {
 		a := &stores[i]
 		b := &p.code.Blocks[a.block]
-		if a.step == 0 || p.file.IsVector() {
+		if p.file.IsVector() {
 			a.step = max(a.step, int32(b.Head))
 		}
 		for b.Steps[a.step].In.Flags&mir.Bundled != 0 {
