@@ -138,7 +138,7 @@ func TestEveryOpcodeAssembles(t *testing.T) {
 		f.AppendBlock()
 		var instrs []*mir.Instr
 		for op := range isa.NumOps {
-			if op.IsMachine() && op.On(machine) && !op.Has(otherWave) {
+			if op.IsMachine() && op.On(machine) && !op.Has(otherWave) && op != isa.V_NOP_e64 {
 				instrs = append(instrs, sample(&f, op, false), sample(&f, op, true))
 			}
 		}

@@ -15,6 +15,7 @@ const (
 	INSERT_SUBREG
 	INLINEASM
 	ATOMIC_FENCE // ordering, scope
+	MEMORY_WAIT  // a set of Accesses that must be complete; it becomes whichever waits that takes
 	WAVE_BARRIER
 	SCHED_BARRIER
 	SCHED_GROUP_BARRIER
@@ -239,6 +240,7 @@ var genericOps = [firstMachineOp]struct {
 	INSERT_SUBREG:                         {"INSERT_SUBREG", 0},
 	INLINEASM:                             {"INLINEASM", genericEffects},
 	ATOMIC_FENCE:                          {"ATOMIC_FENCE", genericEffects},
+	MEMORY_WAIT:                           {"MEMORY_WAIT", genericEffects},
 	WAVE_BARRIER:                          {"WAVE_BARRIER", genericEffects | genericConvergent},
 	SCHED_BARRIER:                         {"SCHED_BARRIER", genericEffects | genericConvergent},
 	SCHED_GROUP_BARRIER:                   {"SCHED_GROUP_BARRIER", genericEffects | genericConvergent},

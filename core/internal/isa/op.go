@@ -187,7 +187,7 @@ func (op Op) Suffix(t *target.Target) string {
 		}
 		return "_e32"
 	case FormE64:
-		if op.In(FormE32).On(t) && op != V_NOP_e64 {
+		if op.In(FormE32).On(t) {
 			return "_e64"
 		}
 	case FormE64NoSDst:

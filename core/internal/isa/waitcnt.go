@@ -47,3 +47,15 @@ const (
 
 // The message of S_SENDMSG that gives back a wave's VGPRs before its stores are done.
 const MessageDeallocVGPRs = 3
+
+// Accesses is the operand of MEMORY_WAIT.
+type Accesses uint8
+
+const (
+	VectorLoads Accesses = 1 << iota
+	VectorStores
+	LDSAccesses
+	ScalarLoads
+	// LDSTransfers are the vector loads whose data go to LDS.
+	LDSTransfers
+)

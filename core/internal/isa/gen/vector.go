@@ -210,6 +210,9 @@ func (r *row) compareForms(plain []operand) {
 func (r *row) addMatrix(suffix, kind, unit string, on target.Set, operands []operand) {
 	f := r.addVector(suffix, kind, "VOP3P", on, operands)
 	f.traits = append(f.traits, "Matrix", "Convergent", unit)
+	if unit == "MFMA" {
+		f.uses = append(f.uses, "Mode")
+	}
 }
 
 func (r *row) mfmaForms() {
