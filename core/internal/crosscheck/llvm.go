@@ -1,0 +1,35 @@
+package crosscheck
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// runLLVM pipes text through one of LLVM's programs, and returns its output or its first complaint.
+func runLLVM(program, input string, t Target, args ...string) (string, error) {
+	command := exec.Command(program, append(args, "-mcpu="+t.CPU, fmt.Sprintf("-mattr=+wavefrontsize%d", t.WaveSize))...)
+	command.Stdin = strings.NewReader(input)
+	output, err := command.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		lines := strings.SplitN(string(exit.Stderr), "\n", 3)
+		return "", errors.New(strings.Join(lines[:min(len(lines), 2)], " "))
+	}
+	if err != nil {
+		return "", fmt.Errorf("this check needs LLVM 22's %s: %w", program, err)
+	}
+	return string(output), nil
+}
+
+// CompileWithLLC lets llc stand in for gfxc, which tests the generator, the interpreter and the
+// emulator on code that another compiler made.
+func CompileWithLLC(source string, t Target) (string, error) {
+	return runLLVM("llc-22", source, t, t.Flags...)
+}
+
+func assemble(assembly string, t Target) error {
+	_, err := runLLVM("llvm-mc-22", assembly, t, "-triple=amdgcn-amd-amdhsa", "-filetype=obj", "-o", os.DevNull)
+	return err
+}

@@ -1,0 +1,79 @@
+package crosscheck
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gfxc/gfxc/core"
+	"github.com/gfxc/gfxc/core/internal/irgen"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+// Generations has a processor of each generation, in each of its wave sizes.
+const Generations = "gfx600,gfx700,gfx803,gfx900,gfx906,gfx908,gfx90a,gfx942,gfx950," +
+	"gfx1010,gfx1010:64,gfx1030,gfx1030:64,gfx1100,gfx1100:64,gfx1150,gfx1151:64,gfx1200,gfx1201:64"
+
+// Target is a processor, a wave size and further flags for the compiler.
+type Target struct {
+	CPU      string
+	WaveSize int
+	Flags    []string
+}
+
+// ParseTargets reads a list such as "gfx900,gfx1100:64". The word "all" stands for every processor.
+func ParseTargets(list string) ([]Target, error) {
+	var targets []Target
+	for name := range strings.SplitSeq(list, ",") {
+		cpu, wave, _ := strings.Cut(name, ":")
+		before := len(targets)
+		for _, p := range target.Processors() {
+			for i, size := range p.WaveSizes() {
+				if name == "all" || p.Name == cpu && (wave == strconv.Itoa(size) || wave == "" && i == 0) {
+					targets = append(targets, Target{CPU: p.Name, WaveSize: size})
+				}
+			}
+		}
+		if len(targets) == before {
+			return nil, fmt.Errorf("%q is not a processor, or one with its wave size as in gfx1100:64", name)
+		}
+	}
+	return targets, nil
+}
+
+func (t Target) String() string {
+	return strings.Join(append([]string{fmt.Sprintf("%s:%d", t.CPU, t.WaveSize)}, t.Flags...), " ")
+}
+
+func (t Target) options() core.Options {
+	return core.Options{CPU: t.CPU, WaveSize: t.WaveSize, Flags: slices.Clone(t.Flags)}
+}
+
+// HasFlat reports whether the processor has flat addressing.
+func (t Target) HasFlat() bool { return target.Find(t.CPU).Has(target.Flat) }
+
+// Generate returns the program of a seed, made of what the target can do.
+func (t Target) Generate(seed uint64, without irgen.Family) irgen.Program {
+	if !t.HasFlat() {
+		without |= irgen.Flat
+	}
+	return irgen.Generate(seed, irgen.Options{WaveSize: t.WaveSize, Without: without})
+}
+
+// TargetOf spreads seeds over some targets, and gives a few of them flags that change the code.
+func TargetOf(seed uint64, targets []Target) Target {
+	variants := [...]string{3: "-O0", 7: "-misched=gcn-max-ilp", 11: "-misched=gcn-iterative-minreg", 12: ""}
+	t := targets[seed%uint64(len(targets))]
+	if flag := variants[seed/uint64(len(targets))%uint64(len(variants))]; flag != "" {
+		t.Flags = []string{flag}
+	}
+	return t
+}
+
+// CanRun reports whether the target has what a program needs: flat addressing if the program casts
+// pointers, and enough lanes for its masks.
+func (t Target) CanRun(p irgen.Program) bool {
+	return (t.HasFlat() || !strings.Contains(p.Source, "addrspacecast")) &&
+		(t.WaveSize == 32 || !strings.Contains(p.Source, "ballot.i32"))
+}
