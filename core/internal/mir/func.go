@@ -78,6 +78,7 @@ type Func struct {
 	// Strings holds the names that operands refer to. Entry 0 is empty.
 	Strings []string
 	Reasons []Reason
+	Record  Record
 	// Notes are the warnings and notes about the function.
 	Notes diag.List
 	// Pasted is what the MIR reader keeps for the printer. It is nil unless the function was read as MIR.
@@ -102,6 +103,7 @@ func (f *Func) Reset(name string, t *target.Target, options Options) {
 	f.Blocks, f.byID, f.Frame, f.Reasons, f.Notes = f.Blocks[:0], f.byID[:0], f.Frame[:0], f.Reasons[:0], nil
 	f.Regs = append(f.Regs[:0], RegInfo{})
 	f.Strings = append(f.Strings[:0], "")
+	f.Record = Record{}
 	f.numInstrs, f.flowIsCurrent = 0, false
 	clear(f.stringIndex)
 	f.blockStore.Reset()

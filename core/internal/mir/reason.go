@@ -29,6 +29,20 @@ type Reason struct {
 	Places []diag.Pos
 }
 
+// Record is what passes note besides reasons. It is empty unless the function is being explained.
+type Record struct {
+	// Registers has, by IR value, the generic registers that translation gave it.
+	Registers [][]Reg
+	// Live has, by instruction ID, what the allocator found live there. Later instructions have no entry.
+	Live []Live
+}
+
+// Live counts the registers that hold a value just after an instruction. VGPRs includes AGPRs.
+type Live struct {
+	VGPRs, SGPRs int16
+	Known        bool
+}
+
 // Explaining reports whether anyone asked for reasons. A pass does no work for them otherwise.
 func (f *Func) Explaining() bool { return f.Options.Explain }
 
