@@ -33,10 +33,14 @@ func (s *UnitSet) Subtract(other *UnitSet) {
 }
 
 // CallerSaved returns the registers that a function of some convention need not preserve.
-func CallerSaved(cc ir.CallConv) UnitSet {
+func (f *Func) CallerSaved(cc ir.CallConv) UnitSet {
 	// From 40 on, registers alternate by eights, so that every budget has some of both kinds.
 	const stripes = 0x00ff00ff00ff00ff
 	set := UnitSet{FirstVGPR / 64: stripes | 1<<40 - 1, stripes, stripes, stripes, FirstAGPR / 64: 1<<32 - 1}
+	if f.Target.Has(target.AGPRs) && !f.Target.Has(target.GFX90AInsts) {
+		set.Add(Physical(FirstAGPR, 128))
+		set.Add(Physical(FirstAGPR+128, 128))
+	}
 	set.Add(VCC)
 	set.Add(SGPRs(0, 4))
 	set.Add(ReturnAddress)
@@ -65,7 +69,7 @@ func (f *Func) CallClobbers(call *Instr) UnitSet {
 			}
 		}
 	}
-	return CallerSaved(cc)
+	return f.CallerSaved(cc)
 }
 
 // Spare lists the registers that allocation kept from all values. They are the last of their budget,

@@ -108,7 +108,7 @@ func accumulatesInPlace(op isa.Op) bool {
 
 // tailCallAddress returns a pair of registers that the epilogue leaves alone and no argument is in.
 func tailCallAddress(f *mir.Func, in *mir.Instr) mir.Reg {
-	free := mir.CallerSaved(f.ABI.CallConv)
+	free := f.CallerSaved(f.ABI.CallConv)
 	for first := 4; ; first += 2 {
 		if pair := mir.SGPRs(first, 2); free.Has(pair.Unit()) && pair != mir.ReturnAddress && !in.Reads(pair) {
 			return pair

@@ -29,7 +29,7 @@ type files struct {
 
 // survey finds what a function's instructions ask for.
 func (s *files) survey(f *mir.Func) {
-	*s = files{f: f, needsStack: !f.ABI.IsEntry() || f.Usage.DynamicStack}
+	*s = files{f: f, needsStack: !f.ABI.IsEntry() || f.Usage.DynamicStack || f.Target.Has(target.ArchitectedFlatScratch)}
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
 			s.visit(in)
@@ -87,7 +87,7 @@ func (s *files) divide() {
 
 	// A prologue uses the scalar temporary before it has saved anything.
 	preserved := s.managed
-	callerSaved := mir.CallerSaved(f.ABI.CallConv)
+	callerSaved := f.CallerSaved(f.ABI.CallConv)
 	if preserved.Subtract(&callerSaved); f.ABI.IsEntry() {
 		preserved = mir.UnitSet{}
 	}
@@ -143,7 +143,7 @@ func (s *files) update() {
 	s.cheap, s.homes = s.usable, s.usable
 	s.homes.Add(s.f.VCC())
 	if !s.f.ABI.IsEntry() {
-		for i, word := range mir.CallerSaved(s.f.ABI.CallConv) {
+		for i, word := range s.f.CallerSaved(s.f.ABI.CallConv) {
 			s.cheap[i] &= word
 		}
 	}
@@ -241,7 +241,7 @@ func (s *files) setAsideLanes(slots int, pressure int32) {
 }
 
 func (s *files) namesPreservedSGPR() bool {
-	preserved, callerSaved := s.named, mir.CallerSaved(s.f.ABI.CallConv)
+	preserved, callerSaved := s.named, s.f.CallerSaved(s.f.ABI.CallConv)
 	preserved.Subtract(&callerSaved)
 	return preserved[0]&s.managed[0]|preserved[1]&s.managed[1] != 0
 }

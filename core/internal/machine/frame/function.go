@@ -17,7 +17,7 @@ type saves struct {
 
 func (p *Pass) chooseSaves() {
 	f, s := p.f, &p.saves
-	callerSaved := mir.CallerSaved(f.ABI.CallConv)
+	callerSaved := f.CallerSaved(f.ABI.CallConv)
 	callerSaved.Remove(mir.ReturnAddress)
 	s.all = p.written
 	s.all.Union(&p.clobbered)

@@ -8,7 +8,7 @@ func (p *Pass) packSpares() {
 	f, spare := p.f, &p.f.Spare
 	var preserved, none mir.UnitSet
 	if !f.ABI.IsEntry() {
-		for i, word := range mir.CallerSaved(f.ABI.CallConv) {
+		for i, word := range f.CallerSaved(f.ABI.CallConv) {
 			preserved[i] = ^word
 		}
 	}
