@@ -168,3 +168,12 @@ func (b *Builder) Return() *Instr {
 	}
 	return b.Emit(isa.SI_RETURN)
 }
+
+// EndsFlow reports whether control never passes from the instruction to the next.
+func (in *Instr) EndsFlow() bool {
+	switch in.Op {
+	case isa.G_BR, isa.SI_RETURN, isa.SI_TCRETURN, isa.SI_RETURN_TO_EPILOG:
+		return true
+	}
+	return in.Has(isa.NoFallthrough)
+}

@@ -34,19 +34,22 @@ func implicitOf(op isa.Op) (defs, uses isa.Implicit) {
 	return op.Desc().ImplicitDefs, op.Desc().ImplicitUses
 }
 
-// isImplied reports whether an operand is one that its opcode always has, and which one.
-func isImplied(op isa.Op, o mir.Operand) (isa.Implicit, bool) {
+// implied returns the register of an operand that its opcode always has, or 0.
+func implied(op isa.Op, o mir.Operand) isa.Implicit {
 	set, uses := implicitOf(op)
 	if !o.IsDef() {
 		set = uses
 	}
 	for _, known := range implicitRegisters {
 		if set&known.member != 0 && o.IsImplicit() && o.Reg.IsPhysical() && o.Reg.Unit() == known.reg.Unit() {
-			return known.member, true
+			return known.member
 		}
 	}
-	return 0, false
+	return 0
 }
+
+// isUnstored reports whether an operand is a read that mir.Instr leaves out.
+func isUnstored(op isa.Op, o mir.Operand) bool { return !o.IsDef() && implied(op, o)&unstored != 0 }
 
 // appendImplicit appends the implicit operands of an opcode, with the flags of those that are stored,
 // and then the other stored ones.
@@ -60,17 +63,18 @@ func appendImplicit(list []mir.Operand, op isa.Op, stored []mir.Operand) []mir.O
 			if side.set&known.member == 0 {
 				continue
 			}
-			implied := mir.Operand{Reg: known.reg, Flags: side.flags}
+			next := mir.Operand{Reg: known.reg, Flags: side.flags}
 			for _, o := range stored {
-				if member, _ := isImplied(op, o); member == known.member && o.IsDef() == implied.IsDef() {
-					implied.Flags = o.Flags
+				if implied(op, o) == known.member && o.IsDef() == next.IsDef() {
+					next.Flags = o.Flags
 				}
 			}
-			list = append(list, implied)
+			list = append(list, next)
 		}
 	}
 	for _, o := range stored {
-		if _, implied := isImplied(op, o); !implied {
+		// llc repeats a read of EXEC to keep an instruction in its place.
+		if implied(op, o) == 0 || isUnstored(op, o) {
 			list = append(list, o)
 		}
 	}
@@ -86,14 +90,11 @@ func mayFallThrough(f *mir.Func, b *mir.Block) bool {
 	if b.Last == nil {
 		return true
 	}
-	switch b.Last.Op {
-	case isa.G_BR, isa.SI_RETURN, isa.SI_TCRETURN, isa.SI_RETURN_TO_EPILOG:
-		return false
-	case isa.OPAQUE:
+	if b.Last.Op == isa.OPAQUE {
 		name := f.Strings[b.Last.Aux]
 		return !strings.Contains(name, "RETURN") && !strings.Contains(name, "ENDPGM")
 	}
-	return !b.Last.Op.Has(isa.NoFallthrough)
+	return !b.Last.EndsFlow()
 }
 
 func explicitOperands(ops []mir.Operand) []mir.Operand {

@@ -27,6 +27,8 @@ type Reader struct {
 	block *mir.Block
 	// listed is set once the block has named its successors, and bundled between braces.
 	listed, bundled bool
+	// inConstant is set in the operands of an opcode whose result gives an immediate its type.
+	inConstant bool
 	// What the body has shown so far: generic opcodes, SI_IF and its kin, frame operands, and a second
 	// definition of a register.
 	generic, structured, namesFrame, redefines bool

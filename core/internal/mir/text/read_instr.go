@@ -16,6 +16,7 @@ func (r *Reader) instr() {
 	var read instrText
 	flags := r.instrFlags(&read)
 	read.name = r.word()
+	r.inConstant = read.name == "G_CONSTANT" || read.name == "G_FCONSTANT"
 	r.operands(&read)
 	read.op = r.opcode(read.name)
 	for _, o := range r.ops {
@@ -114,18 +115,29 @@ func (r *Reader) opcode(name string) isa.Op {
 			o.Imm = int64(int32(o.Imm))
 		}
 	}
-	r.implicit = appendImplicit(r.implicit[:0], op, r.ops[len(explicit):])
-	r.ops = explicit
+	r.ops = append(explicit, r.storedImplicit(op, r.ops[len(explicit):])...)
+	return op
+}
+
+// storedImplicit returns the implicit operands that an instruction keeps, at the width of the wave. It
+// adds those that the text left out.
+func (r *Reader) storedImplicit(op isa.Op, given []mir.Operand) []mir.Operand {
+	r.implicit = appendImplicit(r.implicit[:0], op, given)
+	// The list now has each unstored read once for the opcode and once for each time that it was given.
+	var once, twice isa.Implicit
+	kept := r.implicit[:0]
 	for _, o := range r.implicit {
-		member, _ := isImplied(op, o)
-		if member&(isa.VCC|isa.EXEC) != 0 {
+		member := implied(op, o)
+		if isUnstored(op, o) && twice&member == 0 {
+			once, twice = once|member, twice|once&member
+			continue
+		}
+		if member&(isa.VCC|isa.EXEC) != 0 && !isUnstored(op, o) {
 			o.Reg = o.Reg.Part(0, r.f.Target.MaskDwords())
 		}
-		if o.IsDef() || member&unstored == 0 {
-			r.ops = append(r.ops, o)
-		}
+		kept = append(kept, o)
 	}
-	return op
+	return kept
 }
 
 // inlineAsm drops the flag words of inline assembly, if they say no more than its operands do.

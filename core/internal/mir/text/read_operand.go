@@ -209,9 +209,9 @@ func (r *Reader) keywordOperand() (mir.Operand, bool) {
 		return mir.Indexed(mir.KindIntrinsic, r.f.Intern(name), 0), ok
 	case "half", "bfloat", "float", "double":
 		bits, ok := parseFloat(word, r.balanced(operandEnd))
-		return mir.Imm(int64(bits)), ok
+		return mir.Imm(int64(bits)), ok && r.inConstant
 	default:
-		if _, err := strconv.Atoi(strings.TrimPrefix(word, "i")); err == nil {
+		if _, err := strconv.Atoi(strings.TrimPrefix(word, "i")); err == nil && r.inConstant {
 			return r.integerConstant(word)
 		}
 	}

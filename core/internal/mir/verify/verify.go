@@ -134,7 +134,7 @@ func (v *Verifier) edges(b *mir.Block, place int) {
 		}
 	}
 	var next *mir.Block
-	if b.Last == nil || !stops(b.Last) {
+	if b.Last == nil || !b.Last.EndsFlow() {
 		if next = layoutAfter(v.f, place); len(b.Succs) > 0 && v.f.Has&mir.Allocated == 0 {
 			v.report(nil, "the block does not end in a branch or a return")
 		}
@@ -160,14 +160,6 @@ func layoutAfter(f *mir.Func, place int) *mir.Block {
 		return f.Blocks[place+1]
 	}
 	return nil
-}
-
-func stops(in *mir.Instr) bool {
-	switch in.Op {
-	case isa.G_BR, isa.SI_RETURN, isa.SI_TCRETURN, isa.SI_RETURN_TO_EPILOG:
-		return true
-	}
-	return in.Has(isa.NoFallthrough)
 }
 
 func branchesTo(b, to *mir.Block) bool {
