@@ -143,7 +143,8 @@ func (r *relaxer) cut() (islands []island) {
 		for in := b.First; in != nil; in = in.Next {
 			size := codesize.Of(r.f, in)
 			if offset+size-last > spacing && offset > last && canCutBefore(in) {
-				head, tail := in.Block, r.f.SplitBefore(in)
+				head := in.Block
+				tail := r.f.SplitBefore(in)
 				r.f.AddEdge(head, tail)
 				layout, last = append(layout, tail), offset
 				islands = append(islands, island{before: tail, offset: offset, to: map[*mir.Block]*mir.Block{}})

@@ -29,6 +29,8 @@ var matrixRules = [...]rule{
 		why: "v_accvgpr_write needs EXEC, which the vector ALU has just written."},
 	{on: target.GFX908, first: accWrite, second: mfma | accRead, waits: 3, applies: readsVectorResult,
 		why: "An AGPR is read just after v_accvgpr_write."},
+	{on: target.GFX908, first: accWrite, second: accWrite, waits: 3, applies: overwritesVectorResult,
+		why: "An AGPR is written again just after v_accvgpr_write."},
 	{on: target.GFX908, first: accRead, second: memory, waits: 2, applies: readsVectorResult,
 		why: "A memory instruction reads a VGPR just after v_accvgpr_read."},
 

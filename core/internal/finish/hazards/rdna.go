@@ -231,8 +231,8 @@ func (e *errata) noteVectorReads(everyRead bool) {
 		used.join(&vccRegisters)
 	} else if i := e.d.Index(isa.Src2); i >= 0 && e.d.Operands[i].Files == isa.LaneMask && isScalar(e.in.Reg(i)) {
 		used.add(e.in.Reg(i))
-	} else if e.scalarReads[0]|e.scalarReads[1]&^execRegisters[1] != 0 {
-		// Any other read of an SGPR pushes the masks out.
+	} else if e.scalarReads[0]|e.scalarReads[1]&^execRegisters[1] != 0 && !used.meets(&e.scalarReads) {
+		// A read of any other SGPR pushes the masks out.
 		*used = registers{}
 	}
 }

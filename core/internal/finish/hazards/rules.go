@@ -48,7 +48,7 @@ var rules = [...]rule{
 		why: "The lane is selected by an SGPR that the vector ALU has just written."},
 	{on: gcn, first: valuWritesSGPR, second: divFmas, waits: 4, applies: writesVCC,
 		why: "v_div_fmas reads VCC, which the vector ALU has just written."},
-	{on: gcn, first: valu, second: dpp, waits: 2, applies: readsVectorResult,
+	{on: gcn, first: valu | memory, second: dpp, waits: 2, applies: readsVectorResult,
 		why: "DPP reads other lanes of a VGPR that has just been written."},
 	{on: gcn, first: valuWritesEXEC, second: dpp, waits: 5, outlastsCall: true,
 		why: "DPP needs EXEC, which the vector ALU has just written."},
