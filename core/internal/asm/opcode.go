@@ -77,7 +77,7 @@ func baseName(op isa.Op) string {
 	if strings.HasPrefix(name, "EXP") {
 		return "exp"
 	}
-	for _, suffix := range [...]string{"_IMM", "_OFFSET", "_OP_SEL"} {
+	for _, suffix := range [...]string{"_IMM", "_OFFSET", "_TFE", "_LDS", "_OP_SEL"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	return strings.ToLower(name)

@@ -36,10 +36,17 @@ func (u *floatUnit) approximate(x float64) float64 {
 		return math.Copysign(u.Dst.Float.Decode(u.Dst.Float.Largest()), r)
 	case math.IsInf(r, 0) && u.Table == zeroResult:
 		return math.Copysign(0, r)
-	case u.env.Inexact:
+	case u.env.Inexact && !(u.op == opReciprocal && u.allOnes(x)):
 		return u.worsen(r)
 	}
 	return r
+}
+
+// allOnes reports whether every bit of a value's fraction is set. That is the one divisor from whose
+// farther reciprocal Newton's step cannot recover, so the hardware's own division needs it exact.
+func (u *floatUnit) allOnes(x float64) bool {
+	format := u.Dst.Float
+	return ^format.Encode(x, fp.Nearest)&(1<<format.Fraction-1) == 0
 }
 
 // sineOfTurns evaluates v_sin and v_cos, whose argument counts whole turns.
