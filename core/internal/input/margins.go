@@ -95,7 +95,7 @@ func (t *Text) dropPrompt() {
 	}
 	trimmed = strings.TrimRight(t.Source, " \t\n")
 	if last := strings.LastIndexByte(trimmed, '\n') + 1; last > start && isPrompt(trimmed[last:]+" ") {
-		e.replace(last, len(trimmed), "")
+		e.blank(last, len(t.Source))
 	}
 	e.finish()
 }

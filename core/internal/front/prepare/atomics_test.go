@@ -54,8 +54,8 @@ func TestAtomicsExpandWhereLLVMExpandsThem(t *testing.T) {
 				continue
 			}
 			// LLVM splits a flat fadd by address space where only global memory has the instruction.
-			// It also keeps a flat usub_sat on targets that have no instruction for one.
-			if count(theirs.Functions[i], ir.AtomicRMW) > 1 || strings.HasPrefix(f.Name, "usub_sat i32 in 0") && cpu != "gfx1201" {
+			// It also keeps a flat or LDS usub_sat on targets that have only the global instruction.
+			if count(theirs.Functions[i], ir.AtomicRMW) > 1 || strings.HasPrefix(f.Name, "usub_sat i32") && !strings.Contains(f.Name, "in 1") && cpu != "gfx1201" {
 				continue
 			}
 			if got, want := count(f, ir.CmpXchg), count(theirs.Functions[i], ir.CmpXchg); got != want {

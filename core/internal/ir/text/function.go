@@ -304,7 +304,7 @@ func (p *parser) place(in *ir.Inst, name string, number int64) {
 		p.f.Insts[v] = *in
 	}
 	p.order = append(p.order, v)
-	if in.Op.IsTerminator() {
+	if in.Op.IsTerminator() && !p.damaged {
 		p.blocks[in.Block].Insts = p.order[p.blockStart:len(p.order):len(p.order)]
 		p.blockStart = -1
 	}

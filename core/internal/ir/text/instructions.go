@@ -12,10 +12,8 @@ import (
 
 func (p *parser) instruction() {
 	in := ir.Inst{Pos: p.pos(), Type: ir.Void}
-	if p.blockStart < 0 {
-		if p.blockStart = len(p.order); !p.damaged || len(p.blocks) == 0 {
-			p.startBlock("", p.nextNumber, in.Pos)
-		}
+	if p.blockStart < 0 && !p.damaged {
+		p.startBlock("", p.nextNumber, in.Pos)
 	}
 	name, number := "", p.nextNumber
 	if p.tok == tokLocal {
