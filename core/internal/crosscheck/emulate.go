@@ -8,6 +8,9 @@ import (
 	"github.com/gfxc/gfxc/core/internal/emu/launch"
 )
 
+// maxEmulatorSteps is enough for any test's launch, and soon stops a miscompiled loop.
+const maxEmulatorSteps = 12_000_000
+
 // emulate runs a launch with the approximate instructions erring by their bounds.
 func emulate(assembly string, l *launch.Launch, t Target) (args []launch.Arg, err error) {
 	defer func() {
@@ -19,7 +22,7 @@ func emulate(assembly string, l *launch.Launch, t Target) (args []launch.Arg, er
 	if failure != nil {
 		return nil, located(assembly, failure)
 	}
-	m, problems := emu.New(program, l, emu.Options{Inexact: true})
+	m, problems := emu.New(program, l, emu.Options{Inexact: true, Steps: maxEmulatorSteps})
 	if m == nil {
 		return nil, located(assembly, &problems[len(problems)-1].Message)
 	}

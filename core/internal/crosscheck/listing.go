@@ -137,7 +137,7 @@ func (in *instruction) hasEffect() bool {
 	case "store", "fence", "atomicrmw", "cmpxchg":
 		return true
 	case "call", "tail":
-		return in.name == "" || !strings.Contains(in.text, "@llvm.")
+		return in.name == "" || !strings.Contains(in.text, "@llvm.") || strings.Contains(in.text, ".atomic.")
 	}
 	return false
 }

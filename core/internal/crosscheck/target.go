@@ -2,6 +2,7 @@ package crosscheck
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,13 +51,15 @@ func (t Target) options() core.Options {
 	return core.Options{CPU: t.CPU, WaveSize: t.WaveSize, Flags: slices.Clone(t.Flags)}
 }
 
-// HasFlat reports whether the processor has flat addressing.
-func (t Target) HasFlat() bool { return target.Find(t.CPU).Has(target.Flat) }
+func (t Target) has(feature target.Feature) bool { return target.Find(t.CPU).Has(feature) }
 
 // Generate returns the program of a seed, made of what the target can do.
 func (t Target) Generate(seed uint64, without irgen.Family) irgen.Program {
-	if !t.HasFlat() {
+	if !t.has(target.Flat) {
 		without |= irgen.Flat
+	}
+	if !t.has(target.DPP) {
+		without |= irgen.Permutes
 	}
 	return irgen.Generate(seed, irgen.Options{WaveSize: t.WaveSize, Without: without})
 }
@@ -71,9 +74,14 @@ func TargetOf(seed uint64, targets []Target) Target {
 	return t
 }
 
-// CanRun reports whether the target has what a program needs: flat addressing if the program casts
-// pointers, and enough lanes for its masks.
+var (
+	flatPointer = regexp.MustCompile(`(?m)addrspacecast.* to ptr(\)|,|$)`)
+	permute     = regexp.MustCompile(`amdgcn\.(perm|update\.dpp|ds\.bpermute)`)
+)
+
+// CanRun reports whether the target has the instructions and the wave size that a program needs.
 func (t Target) CanRun(p irgen.Program) bool {
-	return (t.HasFlat() || !strings.Contains(p.Source, "addrspacecast")) &&
+	return (t.has(target.Flat) || !flatPointer.MatchString(p.Source)) &&
+		(t.has(target.DPP) || !permute.MatchString(p.Source)) &&
 		(t.WaveSize == 32 || !strings.Contains(p.Source, "ballot.i32"))
 }

@@ -2,10 +2,7 @@ package interp
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
-
-	"github.com/gfxc/gfxc/core/internal/ir"
 )
 
 func (d *decoder) targetIntrinsic(name string, o *operation) action {
@@ -18,7 +15,12 @@ func (d *decoder) targetIntrinsic(name string, o *operation) action {
 			return number(uint64(op(uint32(a.lo), uint32(b.lo), uint32(c.lo))))
 		})
 	}
+	if operation, ok := strings.CutPrefix(short, "raw.ptr.buffer."); ok {
+		return d.bufferAccess(operation, o)
+	}
 	switch short {
+	case "make.buffer.rsrc":
+		return o.elementwise(makeResource)
 	case "mbcnt.lo", "mbcnt.hi":
 		return func(w *item, cells []cell) {
 			below := uint64(1)<<w.lane - 1
@@ -86,102 +88,4 @@ func permuteBytes(high, low, selectors uint32) (result uint32) {
 		result |= uint32(b) << at
 	}
 	return result
-}
-
-func isCrossLane(f *ir.Function) bool {
-	switch f.Intrinsic {
-	case "amdgcn.ballot", "amdgcn.inverse.ballot", "amdgcn.readfirstlane", "amdgcn.readlane", "amdgcn.writelane":
-		return true
-	}
-	return strings.HasPrefix(f.Intrinsic, "amdgcn.wave.reduce.")
-}
-
-func (w *item) value(s slot) []cell { return s.of(w.top().cells) }
-
-// crossLane decodes an intrinsic that reads the active lanes, which come in ascending order.
-func (d *decoder) crossLane(name string, o *operation) func(lanes []*item) {
-	switch name {
-	case "amdgcn.ballot":
-		return o.ballot
-	case "amdgcn.inverse.ballot":
-		return func(lanes []*item) {
-			mask := uniformValue(lanes, o.args[0])
-			for _, w := range lanes {
-				w.value(o.result)[0] = number(mask >> w.lane & 1)
-			}
-		}
-	case "amdgcn.readfirstlane":
-		return func(lanes []*item) { o.broadcast(lanes, lanes[0].value(o.args[0])...) }
-	case "amdgcn.readlane":
-		return o.readLane
-	case "amdgcn.writelane":
-		return o.writeLane
-	}
-	return d.waveReduction(strings.TrimPrefix(name, "amdgcn.wave.reduce."), o)
-}
-
-func (o *operation) broadcast(lanes []*item, value ...cell) {
-	for _, w := range lanes {
-		copy(w.value(o.result), value)
-	}
-}
-
-func requireUniform(lanes []*item, s slot) {
-	for _, w := range lanes {
-		if !slices.Equal(w.value(s), lanes[0].value(s)) {
-			reject("an operand that must be uniform is not")
-		}
-	}
-}
-
-func uniformValue(lanes []*item, s slot) uint64 {
-	requireUniform(lanes, s)
-	return lanes[0].value(s)[0].known("a uniform operand")
-}
-
-func (o *operation) ballot(lanes []*item) {
-	var mask uint64
-	for _, w := range lanes {
-		mask |= w.value(o.args[0])[0].known("a ballot") << w.lane
-	}
-	o.broadcast(lanes, number(mask))
-}
-
-func (o *operation) readLane(lanes []*item) {
-	lane := uniformValue(lanes, o.args[1])
-	i := slices.IndexFunc(lanes, func(w *item) bool { return uint64(w.lane) == lane })
-	if i < 0 {
-		reject("a readlane names an inactive lane")
-	}
-	o.broadcast(lanes, lanes[i].value(o.args[0])...)
-}
-
-func (o *operation) writeLane(lanes []*item) {
-	requireUniform(lanes, o.args[0])
-	lane := uniformValue(lanes, o.args[1])
-	if lane >= uint64(lanes[0].WaveSize) {
-		reject("a writelane names a lane beyond the wave")
-	}
-	for _, w := range lanes {
-		source := o.args[2]
-		if uint64(w.lane) == lane {
-			source = o.args[0]
-		}
-		copy(w.value(o.result), w.value(source))
-	}
-}
-
-// waveReduction folds the lanes in order. The subtractions start from zero.
-func (d *decoder) waveReduction(name string, o *operation) func(lanes []*item) {
-	op := d.reducingOp(name, o)
-	return func(lanes []*item) {
-		total := lanes[0].value(o.args[0])[0]
-		if strings.HasSuffix(name, "sub") {
-			total = op.apply(cell{}, total, cell{})
-		}
-		for _, w := range lanes[1:] {
-			total = op.apply(total, w.value(o.args[0])[0], cell{})
-		}
-		o.broadcast(lanes, total)
-	}
 }

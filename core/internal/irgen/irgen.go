@@ -47,6 +47,9 @@ const (
 	CrossLane
 	WaveReductions
 	TargetIntrinsics
+	// Permutes are those of lanes and of bytes that came with gfx8.
+	Permutes
+	Buffers
 
 	floats = Half | BFloat | Float | Double
 )
@@ -60,6 +63,7 @@ var families = [...]struct {
 	{"aggregates", 20}, {"division", 35}, {"frem", 8}, {"branches", 75}, {"loops", 60}, {"gotos", 30},
 	{"lds", 40}, {"private", 40}, {"flat", 35}, {"atomics", 30}, {"barriers", 20}, {"calls", 25},
 	{"pressure", 25}, {"crosslane", 25}, {"reductions", 15}, {"amdgcn", 25},
+	{"permutes", 15}, {"buffers", 15},
 }
 
 // ParseFamilies reads names with commas between them.

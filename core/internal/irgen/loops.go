@@ -25,7 +25,7 @@ func (b *body) loopStatement() {
 		inside := b.newBlock("body")
 		l.breaks = append(l.breaks, b.branch(b.compare("ult", l.counter.value, limit), inside, l.exit))
 		b.start(inside)
-		if !b.has(CrossLane | WaveReductions) {
+		if !b.has(CrossLane | WaveReductions | Permutes) {
 			l.header = header
 		}
 	}

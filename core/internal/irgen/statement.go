@@ -17,6 +17,8 @@ func statementKinds() []statementKind {
 		{6, TargetIntrinsics, always((*body).targetStatement)},
 		{8, CrossLane, (*body).crossLaneStatement},
 		{6, WaveReductions, (*body).reductionStatement},
+		{8, Permutes, (*body).permuteStatement},
+		{10, Buffers, always((*body).bufferStatement)},
 		{8, Barriers, (*body).exchangeStatement},
 		{8, Calls, (*body).callStatement},
 		{9, Branches, nested((*body).ifStatement)},

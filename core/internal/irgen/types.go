@@ -24,6 +24,7 @@ const (
 	ldsSpace      = 3
 	constantSpace = 4
 	privateSpace  = 5
+	resourceSpace = 8
 )
 
 // typ is a type. bits is an element's width, and lanes is 0 for a scalar.
