@@ -168,7 +168,8 @@ func (w *moduleWriter) function(c *Code) {
 	w.dec(int64(max(log2(s.Align), 2+6*bit(c.abi.IsEntry()))))
 	w.comment("-- Begin function ", c.Name)
 	w.line("\t.type\t", name, ",@function")
-	if w.t.OS == target.Mesa && c.Kernel {
+	// That directive only sets the symbol's type, and takes no name in quotes.
+	if w.t.OS == target.Mesa && c.Kernel && name[0] != '"' {
 		w.line("\t.amdgpu_hsa_kernel ", name)
 	}
 	w.str(name, ":")

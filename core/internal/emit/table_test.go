@@ -116,7 +116,11 @@ func fieldValue(t *target.Target, op isa.Op, o isa.Operand, unusual bool) int64 
 
 func assemble(t *testing.T, machine *target.Target, source string, flags ...string) (output, errors string) {
 	t.Helper()
-	flags = append(flags, "-triple="+strings.TrimRight(machine.Triple, "-"), "-mcpu="+machine.Name, "-mattr=+wavefrontsize"+strconv.Itoa(machine.WaveSize))
+	attributes := "-mattr=+wavefrontsize" + strconv.Itoa(machine.WaveSize)
+	if machine.XNACK == target.On {
+		attributes += ",+xnack"
+	}
+	flags = append(flags, "-triple="+strings.TrimRight(machine.Triple, "-"), "-mcpu="+machine.Name, attributes)
 	command := exec.Command("llvm-mc-22", flags...)
 	var out, log bytes.Buffer
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(source), &out, &log
@@ -164,6 +168,46 @@ func TestEveryOpcodeAssembles(t *testing.T) {
 		}
 		if len(instrs) > 0 {
 			t.Errorf("%s: %d instructions were not encoded", name, len(instrs))
+		}
+	}
+}
+
+// TestLegalSourcesAssemble gives a few opcodes every mix of kinds of source. The assembler must take
+// each mix that isa.Legal allows, and refuse the others.
+func TestLegalSourcesAssemble(t *testing.T) {
+	kinds := []mir.Operand{mir.Use(mir.VGPRs(4, 1)), mir.Use(mir.SGPRs(4, 1)), mir.Use(mir.SGPRs(8, 1)), mir.Imm(7), mir.Imm(1000), mir.Imm(2000)}
+	for _, cpu := range []string{"gfx600", "gfx803", "gfx900", "gfx1030", "gfx1200"} {
+		machine, _ := target.New("", cpu, "")
+		var f mir.Func
+		f.Reset("f", machine, mir.Options{})
+		f.AppendBlock()
+		var legal []bool
+		for _, op := range []isa.Op{isa.V_FMA_F32_e64, isa.V_AND_B32_e32, isa.V_CNDMASK_B32_e32, isa.V_CNDMASK_B32_e64, isa.S_AND_B32,
+			isa.V_DIV_FMAS_F32_e64, isa.V_LSHLREV_B64_e64, isa.V_AND_B32_sdwa, isa.V_PK_MAD_U16, isa.V_CMP_EQ_U64_e64} {
+			for mix := 0; op.On(machine) && mix < 6*6*6; mix++ {
+				in := sample(&f, op, false)
+				for k, digits := range [...]int{mix % 6, mix / 6 % 6, mix / 36} {
+					if i := op.Index(isa.Src0 + isa.Role(k)); i >= 0 && op.Desc().Operands[i].Files != isa.LaneMask {
+						if in.Ops[i] = kinds[digits]; in.Ops[i].Reg != 0 {
+							in.Ops[i].Reg = in.Ops[i].Reg.Part(0, int(op.Desc().Operands[i].Dwords))
+						}
+					}
+				}
+				legal = append(legal, isa.Legal(machine, op, f.Sources(in)))
+			}
+		}
+		source := string(Print(&f, 0).body)
+		_, errors := assemble(t, machine, source)
+		refused := map[string]bool{}
+		for line := range strings.Lines(errors) {
+			if parts := strings.Split(line, ":"); parts[0] == "<stdin>" {
+				refused[parts[1]] = true
+			}
+		}
+		for i, line := range strings.Split(source, "\n")[1:][:len(legal)] {
+			if legal[i] == refused[strconv.Itoa(i+2)] {
+				t.Errorf("%s: Legal says %t of %s", cpu, legal[i], line)
+			}
 		}
 	}
 }

@@ -164,6 +164,8 @@ func Legal(t *target.Target, op Op, sources [3]Source) bool {
 		if read.Kind >= ImmSource {
 			ok = ok && (literal.Kind == NoSource || literal == read)
 			literal = read
+			// Operands of different widths each fetch it.
+			read.Value += int64(d.Operands[index].Dwords) << 32
 		}
 		if !ok {
 			return false
