@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"math"
+
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
 )
@@ -8,17 +10,19 @@ import (
 // hider is the list scheduler. It names a node by its place in the base order of the region.
 type hider struct {
 	*Pass
-	// limit is the pressure that loads may cause. Other instructions gain little by going early, so
-	// they stay within reached, the highest that the function has anyway.
+	// limit is the pressure that keeps the occupancy, and reached the highest that the function has anyway.
 	limit, reached pressure
 
-	base  []int32
-	slots []slot
+	r *region
+	// loadsLeft counts the loads that are not scheduled, and arrival is when the last that is comes back.
+	loadsLeft, arrival int32
+	base               []int32
+	slots              []slot
 	// placeOf is indexed by node.
 	placeOf []int32
 	profile profile
 	// Nodes whose predecessors are placed wait in stalled until their operands are there. They then go to
-	// urgent, by when they are due, if they lead to a load, and to plain otherwise.
+	// plain or, from when a load can use them, to urgent, which is ordered by when they are due.
 	stalled, urgent, plain heap
 	skipped                []int32
 	// head is the first place that is not scheduled.
@@ -33,8 +37,10 @@ type slot struct {
 	due int32
 	// ready is the cycle at which its operands are there.
 	ready, waiting int32
-	feedsLoad      bool
-	done           bool
+	// wanted is the cycle before which issuing the node cannot bring any load forward.
+	wanted    int32
+	feedsLoad bool
+	done      bool
 }
 
 // maxTries bounds the candidates that are tried for one place.
@@ -49,7 +55,8 @@ func (h *hider) hide(r *region) {
 	if r.end-r.first < 3 {
 		return
 	}
-	h.base = append(h.base[:0], h.order[r.first:r.end]...)
+	h.r, h.base = r, append(h.base[:0], h.order[r.first:r.end]...)
+	h.loadsLeft, h.arrival = 0, 0
 	if !h.findDueTimes() {
 		return
 	}
@@ -74,7 +81,11 @@ func (h *hider) findDueTimes() (delays bool) {
 	clock := int32(0)
 	for place, id := range h.base {
 		h.placeOf[id] = int32(place)
-		h.slots[place] = slot{due: clock, waiting: int32(len(h.predsOf(id)))}
+		earliest := int32(0)
+		for _, e := range h.predsOf(id) {
+			earliest = max(earliest, h.slots[h.placeOf[e.node]].wanted+h.nodes[e.node].issue+e.delay)
+		}
+		h.slots[place] = slot{due: clock, waiting: int32(len(h.predsOf(id))), wanted: earliest}
 		clock += h.nodes[id].issue
 	}
 	for place := len(h.base) - 1; place >= 0; place-- {
@@ -83,14 +94,18 @@ func (h *hider) findDueTimes() (delays bool) {
 		// A load that the region does not read is taken to be read just after it.
 		if s.feedsLoad = n.latency > 0; s.feedsLoad {
 			s.due, delays = min(s.due, clock-n.latency), true
+			h.loadsLeft++
 			if h.f.Options.Strategy == mir.MostILP {
 				s.due -= clock
 			}
+		} else {
+			s.wanted = math.MaxInt32
 		}
 		for _, e := range h.succsOf(id) {
 			succ := &h.slots[h.placeOf[e.node]]
 			if delays = delays || e.delay > 0; succ.feedsLoad || n.latency > 0 {
 				s.due, s.feedsLoad = min(s.due, succ.due-e.delay-n.issue), true
+				s.wanted = min(s.wanted, succ.wanted-e.delay-n.issue)
 			}
 		}
 	}
@@ -112,10 +127,13 @@ func (h *hider) release(place int32) {
 	switch s := &h.slots[place]; {
 	case s.ready > h.clock:
 		h.stalled.push(s.ready, place)
-	case s.feedsLoad:
+	case s.wanted <= h.clock:
 		h.urgent.push(s.due, place)
 	default:
 		h.plain.push(0, place)
+		if s.feedsLoad {
+			h.stalled.push(s.wanted, place)
+		}
 	}
 }
 
@@ -145,10 +163,15 @@ func (h *hider) pick() int32 {
 	if head.ready <= h.clock {
 		return h.head
 	}
-	// A load that waits for registers must not lose them to something less useful.
+	// Loads must not lose their registers to something less useful, and a short gap is not worth any.
 	room := h.reached
-	if urgent != none {
+	switch {
+	case urgent != none:
 		room = pressure{}
+	case h.loadsLeft > 0:
+		room = h.r.peak
+	case h.arrival > h.clock:
+		room = h.limit
 	}
 	if place := h.filler(room); place != none {
 		return place
@@ -198,6 +221,9 @@ func (h *hider) schedule(place int32) {
 	}
 	h.reached = h.reached.max(h.current)
 	h.clock += h.nodes[id].issue
+	if latency := h.nodes[id].latency; latency > 0 {
+		h.loadsLeft, h.arrival = h.loadsLeft-1, max(h.arrival, h.clock+latency)
+	}
 	for _, e := range h.succsOf(id) {
 		succ := h.placeOf[e.node]
 		s := &h.slots[succ]

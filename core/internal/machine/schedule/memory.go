@@ -75,8 +75,9 @@ func (b *builder) conflict(x, y access) bool {
 }
 
 func (b *builder) load(q *queue, load access) {
+	unclobbered := load.mem != nil && load.mem.Flags&mir.MemNoClobber != 0 && !b.f.Options.NoSchedulerAlias
 	for i := len(q.stores) - 1; i >= 0; i-- {
-		if len(q.stores)-i > maxStores || b.conflict(q.stores[i], load) {
+		if store := q.stores[i]; len(q.stores)-i > maxStores || store.mem == nil || !unclobbered && b.conflict(store, load) {
 			b.depend(q.stores[i].node, 0)
 			break
 		}

@@ -55,6 +55,9 @@ func instruction(f *mir.Func, in *mir.Instr) {
 		if o.Kind == mir.KindText && in.Op != isa.INLINEASM {
 			in.Ops[i] = placeholder(f, in, o)
 		}
+		if o.Kind == mir.KindFrame && in.Op.IsMachine() && !in.Has(isa.Move|isa.MayLoad|isa.MayStore) {
+			in.Ops[i] = frameAddress(f, in, o)
+		}
 	}
 	switch {
 	case in.Op == isa.COPY:
@@ -115,6 +118,17 @@ func placeholder(f *mir.Func, in *mir.Instr, o mir.Operand) mir.Operand {
 		diag.Fail(in.Pos, "gfxc cannot compile the operand '%s'; it can only print it back, with -run-pass", name)
 	}
 	return reg
+}
+
+// frameAddress moves the address of a frame object to a register that an instruction can read.
+func frameAddress(f *mir.Func, in *mir.Instr, object mir.Operand) mir.Operand {
+	bank, move := mir.SGPR, isa.S_MOV_B32
+	if in.Op.Desc().Encoding.IsVALU() {
+		bank, move = mir.VGPR, isa.V_MOV_B32_e32
+	}
+	b, address := f.Before(in), f.NewVirtual(bank, 1)
+	b.Machine(move, mir.Def(address), object)
+	return mir.Use(address)
 }
 
 func copySCC(f *mir.Func, in *mir.Instr) {
