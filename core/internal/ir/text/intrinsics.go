@@ -71,7 +71,7 @@ func isTypeSuffix(part string) bool {
 // continuesName reports whether a part that looks like a type belongs to the name that it follows.
 func continuesName(name, part string) bool {
 	name, ok := strings.CutPrefix(name, "amdgcn.")
-	if !ok {
+	if !ok || part == "" {
 		return false
 	}
 	family, rest, _ := strings.Cut(name, ".")

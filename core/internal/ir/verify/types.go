@@ -149,19 +149,19 @@ var castRules = [...]struct {
 	from, to ir.TypeKind
 	growth   int
 }{
-	ir.Trunc - ir.Trunc:         {ir.IntKind, ir.IntKind, -1},
-	ir.ZExt - ir.Trunc:          {ir.IntKind, ir.IntKind, 1},
-	ir.SExt - ir.Trunc:          {ir.IntKind, ir.IntKind, 1},
-	ir.FPTrunc - ir.Trunc:       {ir.FloatKind, ir.FloatKind, -1},
-	ir.FPExt - ir.Trunc:         {ir.FloatKind, ir.FloatKind, 1},
-	ir.FPToUI - ir.Trunc:        {ir.FloatKind, ir.IntKind, 0},
-	ir.FPToSI - ir.Trunc:        {ir.FloatKind, ir.IntKind, 0},
-	ir.UIToFP - ir.Trunc:        {ir.IntKind, ir.FloatKind, 0},
-	ir.SIToFP - ir.Trunc:        {ir.IntKind, ir.FloatKind, 0},
-	ir.PtrToInt - ir.Trunc:      {ir.PointerKind, ir.IntKind, 0},
-	ir.PtrToAddr - ir.Trunc:     {ir.PointerKind, ir.IntKind, 0},
-	ir.IntToPtr - ir.Trunc:      {ir.IntKind, ir.PointerKind, 0},
-	ir.AddrSpaceCast - ir.Trunc: {ir.PointerKind, ir.PointerKind, 0},
+	ir.Trunc:         {ir.IntKind, ir.IntKind, -1},
+	ir.ZExt:          {ir.IntKind, ir.IntKind, 1},
+	ir.SExt:          {ir.IntKind, ir.IntKind, 1},
+	ir.FPTrunc:       {ir.FloatKind, ir.FloatKind, -1},
+	ir.FPExt:         {ir.FloatKind, ir.FloatKind, 1},
+	ir.FPToUI:        {ir.FloatKind, ir.IntKind, 0},
+	ir.FPToSI:        {ir.FloatKind, ir.IntKind, 0},
+	ir.UIToFP:        {ir.IntKind, ir.FloatKind, 0},
+	ir.SIToFP:        {ir.IntKind, ir.FloatKind, 0},
+	ir.PtrToInt:      {ir.PointerKind, ir.IntKind, 0},
+	ir.PtrToAddr:     {ir.PointerKind, ir.IntKind, 0},
+	ir.IntToPtr:      {ir.IntKind, ir.PointerKind, 0},
+	ir.AddrSpaceCast: {ir.PointerKind, ir.PointerKind, 0},
 }
 
 func (c *checker) cast() {
@@ -169,7 +169,7 @@ func (c *checker) cast() {
 	fromKind, toKind := c.scalarKind(from), c.scalarKind(to)
 	growth := int(c.m.Bits(to)) - int(c.m.Bits(from))
 	var ok bool
-	switch rule := castRules[c.in.Op-ir.Trunc]; {
+	switch rule := castRules[c.in.Op]; {
 	case c.in.Op != ir.BitCast:
 		ok = fromKind == rule.from && toKind == rule.to && c.lanes(from) == c.lanes(to) &&
 			(rule.growth == 0 || growth*rule.growth > 0) && (c.in.Op != ir.AddrSpaceCast || from != to)
