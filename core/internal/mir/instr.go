@@ -24,6 +24,8 @@ const (
 	AllowReassoc
 	// LowAccuracy marks a division or a square root that may err by 2.5 ulp.
 	LowAccuracy
+	// BFloat marks an atomic or an intrinsic whose 16-bit floats are bf16.
+	BFloat
 	// FrameSetup marks a prologue or an epilogue.
 	FrameSetup
 	// Bundled joins an instruction to the one before it: nothing may come between them. Two VALU

@@ -47,7 +47,7 @@ func (in *Instr) IsRemovable() bool {
 // can run anywhere that they reach.
 func (in *Instr) IsMovable() bool {
 	const tied = isa.SideEffects | isa.MayLoad | isa.MayStore | isa.Terminator | isa.Hint | isa.Convergent
-	if in.Has(tied) || in.IsPhi() || len(in.Ops) == 0 || !in.Ops[0].IsDef() {
+	if in.Has(tied) || in.IsPhi() || in.Op == isa.G_INTRINSIC || len(in.Ops) == 0 || !in.Ops[0].IsDef() {
 		return false
 	}
 	for _, o := range in.Ops {

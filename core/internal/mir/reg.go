@@ -33,18 +33,19 @@ const (
 	oneDword       = physical | 1<<widthShift
 	twoDwords      = physical | 2<<widthShift
 
-	VCC         = twoDwords | Reg(UnitVCC)
-	VCCLo       = oneDword | Reg(UnitVCC)
-	EXEC        = twoDwords | Reg(UnitEXEC)
-	EXECLo      = oneDword | Reg(UnitEXEC)
-	EXECHi      = EXECLo + 1
-	M0          = oneDword | Reg(UnitM0)
-	Null        = oneDword | Reg(UnitNull)
-	SCC         = oneDword | Reg(UnitSCC)
-	Mode        = oneDword | Reg(UnitMode)
-	FlatScratch = twoDwords | Reg(UnitFlatScratch)
-	SharedBase  = twoDwords | Reg(UnitSharedBase)
-	PrivateBase = twoDwords | Reg(UnitPrivateBase)
+	VCC           = twoDwords | Reg(UnitVCC)
+	VCCLo         = oneDword | Reg(UnitVCC)
+	EXEC          = twoDwords | Reg(UnitEXEC)
+	EXECLo        = oneDword | Reg(UnitEXEC)
+	EXECHi        = EXECLo + 1
+	M0            = oneDword | Reg(UnitM0)
+	Null          = oneDword | Reg(UnitNull)
+	SCC           = oneDword | Reg(UnitSCC)
+	Mode          = oneDword | Reg(UnitMode)
+	FlatScratch   = twoDwords | Reg(UnitFlatScratch)
+	FlatScratchLo = oneDword | Reg(UnitFlatScratch)
+	SharedBase    = twoDwords | Reg(UnitSharedBase)
+	PrivateBase   = twoDwords | Reg(UnitPrivateBase)
 
 	// The registers that the calling convention sets aside.
 	ScratchResource = physical | 4<<widthShift

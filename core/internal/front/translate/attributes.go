@@ -1,0 +1,74 @@
+package translate
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+func (p *Pass) numberAttribute(name string, otherwise int) int {
+	first, _ := p.pairAttribute(name, otherwise, 0)
+	return first
+}
+
+// pairAttribute reads "a" or "a,b". What is missing or no number keeps its default.
+func (p *Pass) pairAttribute(name string, first, second int) (int, int) {
+	text, ok := p.fn.Attrs.Lookup(name)
+	if !ok {
+		return first, second
+	}
+	a, b, _ := strings.Cut(text, ",")
+	if n, err := strconv.ParseUint(strings.TrimSpace(a), 0, 32); err == nil {
+		first = int(n)
+	}
+	if n, err := strconv.ParseUint(strings.TrimSpace(b), 0, 32); err == nil {
+		second = int(n)
+	}
+	return first, second
+}
+
+func (p *Pass) switchAttribute(name string, otherwise bool) bool {
+	if text, ok := p.fn.Attrs.Lookup(name); ok {
+		return text == "true"
+	}
+	return otherwise
+}
+
+func (p *Pass) flushes(name string, otherwise bool) bool {
+	if text, ok := p.fn.Attrs.Lookup(name); ok {
+		return strings.HasPrefix(text, "preserve-sign") || strings.HasPrefix(text, "positive-zero")
+	}
+	return otherwise
+}
+
+// readAttributes fills in the parts of the ABI that do not depend on the arguments.
+func (p *Pass) readAttributes() {
+	abi := &p.F.ABI
+	abi.CallConv, abi.Inputs = p.fn.CallConv, p.fn.Inputs
+	abi.LDSSize, abi.GDSSize = int(p.fn.LDSSize), int(p.fn.GDSSize)
+	abi.FlushF64 = p.flushes("denormal-fp-math", false)
+	abi.FlushF32 = p.flushes("denormal-fp-math-f32", abi.FlushF64)
+	abi.IEEE = p.switchAttribute("amdgpu-ieee", !abi.CallConv.IsShader())
+	abi.DX10Clamp = p.switchAttribute("amdgpu-dx10-clamp", true)
+	abi.MaxSGPRs, abi.MaxVGPRs = p.numberAttribute("amdgpu-num-sgpr", 0), p.numberAttribute("amdgpu-num-vgpr", 0)
+
+	if abi.CallConv.IsShader() && abi.CallConv != ir.AMDGPUCS {
+		abi.MaxWorkgroupSize = p.t.WaveSize
+	}
+	if least, most := p.pairAttribute("amdgpu-flat-work-group-size", 0, 0); least >= 1 && least <= most && most <= target.MaxWorkgroupSize {
+		abi.MaxWorkgroupSize = most
+	}
+	required := p.module.Attached(p.fn.Attachments, ir.MDReqdWorkGroupSize)
+	for i := range abi.WorkgroupSize {
+		size, _ := p.module.TupleInt(required, i)
+		abi.WorkgroupSize[i] = int(min(size, target.MaxWorkgroupSize))
+	}
+
+	abi.MinWaves = p.t.MinWaves(abi.MaxWorkgroupSize)
+	if least, most := p.pairAttribute("amdgpu-waves-per-eu", abi.MinWaves, abi.MaxWaves); least >= 1 && least <= most && least <= abi.MaxWaves {
+		abi.MinWaves = max(abi.MinWaves, least)
+		abi.MaxWaves = max(abi.MinWaves, min(abi.MaxWaves, most))
+	}
+}

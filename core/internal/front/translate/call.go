@@ -1,0 +1,149 @@
+package translate
+
+import (
+	"slices"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
+	callee := p.module.FunctionOf(args[0])
+	switch asm := p.module.AsmOf(args[0]); {
+	case asm != nil:
+		p.define(v, p.inlineAssembly(in, asm, args[1:])...)
+	case callee != nil && callee.Intrinsic != "":
+		p.intrinsic(v, in, callee, args[1:])
+	default:
+		p.define(v, p.callFunction(in, callee, args)...)
+	}
+	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None {
+		p.define(v, p.within(p.reg(v), attrs.RangeLow, attrs.RangeHigh))
+	}
+}
+
+// argumentAttributes joins what the call and the callee say of an argument.
+func argumentAttributes(site *ir.CallSite, callee *ir.Function, i int) ir.ParamAttrs {
+	attrs := site.Arg(i)
+	if callee != nil && i < len(callee.Params) {
+		declared := callee.Params[i].Attrs
+		attrs.Flags |= declared.Flags
+		if attrs.Type == ir.NoType {
+			attrs.Type, attrs.Align = declared.Type, max(attrs.Align, declared.Align)
+		}
+	}
+	return attrs
+}
+
+func (p *Pass) callFunction(in *ir.Inst, callee *ir.Function, args []ir.Value) []mir.Reg {
+	site := p.module.CallSite(in.Site)
+	switch {
+	case p.module.Type(in.Elem).Variadic:
+		p.unsupported("a call with a variable number of arguments")
+	case site.CallConv.IsShader() || site.CallConv == ir.AMDGPUKernel || callee != nil && callee.IsEntry():
+		p.unsupported("a call to a kernel or a shader")
+	}
+	c := p.argumentConvention(site.CallConv)
+	var transfers []transfer
+	pass := func(dword mir.Reg, scalar bool) {
+		to, offset := c.next(scalar)
+		if to != 0 {
+			transfers = append(transfers, transfer{dword, to})
+			return
+		}
+		address, m := p.stackSlot(mir.FrameObject{Kind: mir.OutgoingArgument, Size: 4, Align: 4, Offset: uint32(offset)}, mir.MemStore)
+		p.storeTo(dword, address, 0, m)
+	}
+	var resultAddress mir.Reg
+	var resultMem *mir.Mem
+	if p.returnsInMemory(site.CallConv, in.Type) {
+		object := mir.FrameObject{Size: uint32(p.module.SizeOf(in.Type)), Align: uint32(p.module.AlignOf(in.Type))}
+		resultAddress, resultMem = p.stackSlot(object, mir.MemLoad)
+		pass(p.cast(mir.S32, resultAddress), false)
+	}
+	for i, arg := range args[1:] {
+		attrs := argumentAttributes(site, callee, i)
+		if attrs.Has(ir.ByVal) {
+			p.copyToStack(p.byValue(mir.OutgoingArgument, &c, attrs), p.reg(arg), uint32(max(1, attrs.Align)))
+			continue
+		}
+		p.disassemble(p.fn.TypeOf(arg), p.regs(arg), attrs, func(_ ir.Type, dword mir.Reg) { pass(dword, attrs.Has(ir.InReg)) })
+	}
+	if c.reservesInputs {
+		wanted := ir.AllInputs
+		if callee != nil {
+			wanted = callee.Inputs
+		}
+		transfers = p.passInputs(transfers, wanted)
+	}
+	call := p.emitCall(site.CallConv, p.reg(args[0]), callee, transfers)
+	if resultAddress != 0 {
+		var regs []mir.Reg
+		p.eachLeaf(in.Type, 0, func(leaf ir.Type, offset uint64) {
+			regs = append(regs, p.loadFrom(p.typeOf(leaf), resultAddress, int(offset), resultMem))
+		})
+		return regs
+	}
+	dwords := make([]mir.Reg, p.dwordsOf(in.Type))
+	for i := range dwords {
+		p.F.AddOps(call, mir.ImplicitDef(mir.VGPRs(i, 1)))
+		dwords[i] = p.Value(isa.COPY, mir.S32, mir.VGPRs(i, 1))
+	}
+	return p.assemble(in.Type, site.Result, func() mir.Reg {
+		first := dwords[0]
+		dwords = dwords[1:]
+		return first
+	})
+}
+
+func (p *Pass) emitCall(cc ir.CallConv, address mir.Reg, callee *ir.Function, transfers []transfer) *mir.Instr {
+	name, usage := mir.Imm(0), &p.F.Usage
+	if callee == nil {
+		usage.IndirectCalls = true
+	} else if name = p.symbol(callee.Name); !slices.Contains(usage.Callees, callee.Name) {
+		usage.Callees = append(usage.Callees, callee.Name)
+	}
+	if p.F.TypeOf(address).Bits() != 64 {
+		p.unsupported("a call through a 32-bit pointer")
+	}
+	preserved := "csr_amdgpu"
+	if cc == ir.AMDGPUGfx {
+		preserved = "csr_amdgpu_si_gfx"
+	}
+	reads := p.send(transfers)
+	call := p.Emit(isa.SI_CALL, mir.Def(mir.ReturnAddress), mir.Use(address), name, mir.Indexed(mir.KindClobbers, p.F.Intern(preserved), 0))
+	p.F.AddOps(call, reads...)
+	return call
+}
+
+func (p *Pass) copyToStack(object mir.FrameObject, from mir.Reg, align uint32) {
+	const longest = 1 << 14
+	if object.Size > longest {
+		p.unsupported("a byval argument over the limit of 16 KiB")
+	}
+	to, written := p.stackSlot(object, mir.MemStore)
+	read := &mir.Mem{Align: align, Flags: mir.MemLoad, Space: uint8(p.F.TypeOf(from).Space())}
+	for offset := 0; offset < int(object.Size); {
+		t := mir.Vector(min(4, (int(object.Size)-offset)/4), mir.S32)
+		if int(object.Size)-offset < 4 {
+			t = mir.S8
+		}
+		p.storeTo(p.loadFrom(t, from, offset, read), to, offset, written)
+		offset += byteSize(t)
+	}
+}
+
+func (p *Pass) isInSpace(pointer mir.Reg, space int) mir.Reg {
+	return p.compare(mir.EQ, p.split(p.cast(mir.S64, pointer), mir.S32)[1], p.aperture(space))
+}
+
+// stackScale returns what the stack pointer counts for each byte of a lane. Through buffer instructions it counts the
+// bytes of the whole wave.
+func (p *Pass) stackScale() int64 {
+	if p.t.Has(target.FlatScratch) {
+		return 1
+	}
+	return int64(p.t.WaveSize)
+}

@@ -1,0 +1,120 @@
+package translate
+
+import (
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+// Generic types cannot tell bf16 from f16, so arithmetic on bf16 is done here in f32 and rounded back.
+
+func (p *Pass) isBFloat(t ir.Type) bool {
+	scalar := p.module.Scalar(t)
+	if scalar > ir.Double && scalar < ir.Ptr {
+		p.unsupported("arithmetic on " + p.module.TypeString(scalar))
+	}
+	return scalar == ir.BFloat
+}
+
+// float returns an operand of arithmetic.
+func (p *Pass) float(v ir.Value) mir.Reg {
+	if p.isBFloat(p.fn.TypeOf(v)) {
+		return p.widenBFloat(p.reg(v))
+	}
+	return p.reg(v)
+}
+
+func (p *Pass) widenBFloat(x mir.Reg) mir.Reg {
+	return p.with(isa.G_SHL, p.resize(isa.G_ANYEXT, 32, x), 16)
+}
+
+// operate applies a generic operation to the operands of an instruction.
+func (p *Pass) operate(op isa.Op, in *ir.Inst, args []ir.Value) mir.Reg {
+	var buffer [3]mir.Reg
+	sources := buffer[:len(args)]
+	for i, v := range args {
+		sources[i] = p.float(v)
+	}
+	t, narrow := p.typeOf(in.Type), p.isBFloat(in.Type)
+	from := p.F.TypeOf(sources[0]).Elem().Bits()
+	if narrow {
+		t = withElem(t, 32)
+		if op == isa.G_FPTRUNC || (op == isa.G_SITOFP || op == isa.G_UITOFP) && from > 24 {
+			return p.roundToBFloat(p.exactOrOdd(op, sources[0]))
+		}
+	}
+	if op == isa.G_FPEXT && from == t.Elem().Bits() {
+		return sources[0]
+	}
+	var r mir.Reg
+	if op == isa.G_FMAD {
+		r = p.multiplyAdd(p.flagsOf(in), sources[0], sources[1], sources[2])
+	} else {
+		r = p.flag(p.Value(op, t, sources...), p.flagsOf(in))
+	}
+	if narrow {
+		return p.roundToBFloat(r)
+	}
+	return r
+}
+
+// multiplyAdd is llvm.fmuladd: whichever of the fused and the unfused form is faster.
+func (p *Pass) multiplyAdd(flags mir.Flags, x, y, z mir.Reg) mir.Reg {
+	op := p.F.MultiplyAdd(p.F.TypeOf(x))
+	if op == 0 {
+		return p.flag(p.same(isa.G_FADD, p.flag(p.same(isa.G_FMUL, x, y), flags), z), flags)
+	}
+	return p.flag(p.same(op, x, y, z), flags)
+}
+
+// exactOrOdd converts a number to f32 such that a later rounding to fewer bits is as if done directly:
+// an inexact result is the neighbour whose last bit is set.
+func (p *Pass) exactOrOdd(op isa.Op, x mir.Reg) mir.Reg {
+	t := p.F.TypeOf(x)
+	switch {
+	case op == isa.G_FPTRUNC && t.Elem() == mir.S32:
+		return x
+	case op != isa.G_FPTRUNC:
+		x = p.Value(op, withElem(t, 64), p.stickLowBits(op, x))
+	}
+	nearest := p.Value(isa.G_FPTRUNC, withElem(t, 32), x)
+	wanted, got := p.same(isa.G_FABS, x), p.same(isa.G_FABS, p.Value(isa.G_FPEXT, withElem(t, 64), nearest))
+	truncated := p.same(isa.G_SUB, nearest, p.resize(isa.G_ZEXT, 32, p.compare(mir.OGT, got, wanted)))
+	return p.same(isa.G_OR, truncated, p.resize(isa.G_ZEXT, 32, p.compare(mir.ONE, got, wanted)))
+}
+
+// stickLowBits rounds a large 64-bit integer to odd at bit 11, so that f64 holds it exactly.
+func (p *Pass) stickLowBits(op isa.Op, x mir.Reg) mir.Reg {
+	const lost = 1<<11 - 1
+	if bits := p.F.TypeOf(x).Elem().Bits(); bits <= 53 {
+		return x
+	} else if bits > 64 {
+		p.unsupported("a conversion of an integer of over 64 bits to bfloat")
+	}
+	size := x
+	if op == isa.G_SITOFP {
+		size = p.same(isa.G_ABS, x)
+	}
+	sticky := p.with(isa.G_AND, p.same(isa.G_OR, x, p.with(isa.G_ADD, p.with(isa.G_AND, x, lost), lost)), ^lost)
+	return p.choose(p.compare(mir.UGT, size, p.splat(p.F.TypeOf(x), 1<<52)), sticky, x)
+}
+
+func (p *Pass) roundToBFloat(x mir.Reg) mir.Reg {
+	if p.t.Has(target.BF16Conversion) {
+		return p.convertPairs(p.elements(x))
+	}
+	even := p.with(isa.G_AND, p.with(isa.G_LSHR, x, 16), 1)
+	rounded := p.with(isa.G_ADD, p.same(isa.G_ADD, x, even), 0x7fff)
+	quiet := p.with(isa.G_OR, x, 0x400000)
+	return p.resize(isa.G_ANYEXT, 16, p.with(isa.G_LSHR, p.choose(p.compare(mir.UNO, x, x), quiet, rounded), 16))
+}
+
+func (p *Pass) convertPairs(elements []mir.Reg) mir.Reg {
+	for i := 0; i < len(elements); i += 2 {
+		pair := p.F.NewValue(mir.V2S16)
+		p.Machine(isa.V_CVT_PK_BF16_F32_e64, mir.Def(pair), mir.Use(elements[i]), mir.Use(elements[min(i+1, len(elements)-1)]))
+		copy(elements[i:], p.elements(pair))
+	}
+	return p.vector(elements)
+}

@@ -1,0 +1,146 @@
+package translate
+
+import (
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+func (p *Pass) receiveArguments() {
+	if p.module.Type(p.fn.Type).Variadic {
+		p.unsupported("a function with a variable number of arguments")
+	}
+	if p.fn.IsKernel() {
+		p.receiveKernelArguments()
+	} else {
+		p.receiveRegisterArguments()
+	}
+	p.receiveArchitectedIDs()
+	for i := range p.fn.Params {
+		param, v := &p.fn.Params[i], ir.ParamValue(i)
+		at := place{mir.ArgumentObject, uint32(i), v, 0}
+		if param.Attrs.Has(ir.NoAlias) {
+			at.kind = mir.NoAliasObject
+		}
+		p.values[v].place = at
+		if param.Attrs.RangeHigh != ir.None {
+			p.define(v, p.within(p.reg(v), param.Attrs.RangeLow, param.Attrs.RangeHigh))
+		}
+	}
+}
+
+func (p *Pass) receiveRegisterArguments() {
+	abi := &p.F.ABI
+	c := p.argumentConvention(abi.CallConv)
+	if c.reservesInputs {
+		p.receiveCalleeInputs()
+	}
+	if p.returnsInMemory(abi.CallConv, p.fn.Result) {
+		p.resultAddress = p.cast(pointerTo(target.PrivateSpace), p.receiveDword(&c, false))
+	}
+	skipped := p.choosePixelInputs(&c)
+	for i := range p.fn.Params {
+		param := &p.fn.Params[i]
+		if param.Attrs.Has(ir.ByVal) {
+			address, _ := p.stackSlot(p.byValue(mir.IncomingArgument, &c, param.Attrs), 0)
+			p.define(ir.ParamValue(i), p.cast(p.typeOf(param.Type), address))
+			continue
+		}
+		p.define(ir.ParamValue(i), p.assemble(param.Type, param.Attrs, func() mir.Reg {
+			if skipped[i] {
+				return p.Value(isa.G_IMPLICIT_DEF, mir.S32)
+			}
+			return p.receiveDword(&c, param.Attrs.Has(ir.InReg))
+		})...)
+	}
+	abi.InputSGPRs, abi.InputVGPRs = c.sgpr, c.vgpr
+	if abi.IsEntry() {
+		abi.UserSGPRs = c.sgpr
+	}
+}
+
+func (p *Pass) receiveDword(c *convention, scalar bool) mir.Reg {
+	r, offset := c.next(scalar)
+	if r != 0 {
+		return p.receive(mir.S32, r)
+	}
+	if p.F.ABI.IsEntry() {
+		p.unsupported("a shader with more arguments than there are input registers")
+	}
+	object := mir.FrameObject{Kind: mir.IncomingArgument, Size: 4, Align: 4, Offset: uint32(offset)}
+	address, m := p.stackSlot(object, mir.MemLoad|mir.MemInvariant)
+	return p.loadFrom(mir.S32, address, 0, m)
+}
+
+// choosePixelInputs returns the parameters that get no register. A pixel shader's first sixteen VGPR
+// parameters are the inputs of SPI_PS_INPUT_ADDR, and the hardware leaves out those that are not asked for.
+func (p *Pass) choosePixelInputs(c *convention) (skipped []bool) {
+	const perspective, interpolated, positionW, count = 0xf, 0x7f, 1 << 11, 16
+	abi := &p.F.ABI
+	skipped = make([]bool, len(p.fn.Params))
+	if abi.CallConv != ir.AMDGPUPS {
+		return skipped
+	}
+	used := make([]bool, len(p.fn.Params))
+	for _, v := range p.fn.Operands {
+		if v.IsLocal() && int(v) <= len(used) {
+			used[v-1] = true
+		}
+	}
+	abi.PSInputAddr = uint32(p.numberAttribute("InitialPSInputAddr", 0))
+	bit := uint32(1)
+	for i := range p.fn.Params {
+		if p.fn.Params[i].Attrs.Has(ir.InReg) || bit == 1<<count {
+			continue
+		}
+		if used[i] {
+			abi.PSInputEnable |= bit
+			abi.PSInputAddr |= bit
+		}
+		skipped[i], bit = abi.PSInputAddr&bit == 0, bit<<1
+	}
+	// The chip hangs unless some interpolation is on, and a perspective one if W is.
+	lacking := func(inputs uint32) bool {
+		return inputs&interpolated == 0 || inputs&perspective == 0 && inputs&positionW != 0
+	}
+	if lacking(abi.PSInputAddr) {
+		abi.PSInputAddr |= 1
+		c.vgpr = 2
+	}
+	if lacking(abi.PSInputEnable) {
+		abi.PSInputEnable |= abi.PSInputAddr & -abi.PSInputAddr
+	}
+	return skipped
+}
+
+// leave returns from the function. A shader gives integers in SGPRs and floats in VGPRs to the code after it.
+func (p *Pass) leave(result []mir.Reg) {
+	abi := &p.F.ABI
+	if p.resultAddress != 0 {
+		m := &mir.Mem{Align: uint32(p.module.AlignOf(p.fn.Result)), Flags: mir.MemStore, Space: target.PrivateSpace}
+		p.eachLeaf(p.fn.Result, 0, func(_ ir.Type, offset uint64) {
+			p.storeTo(result[0], p.resultAddress, int(offset), m)
+			result = result[1:]
+		})
+	}
+	if len(result) == 0 || abi.IsKernel() {
+		p.Return()
+		return
+	}
+	c := resultConvention(abi.CallConv)
+	var transfers []transfer
+	p.disassemble(p.fn.Result, result, p.fn.ResultAttrs, func(leaf ir.Type, dword mir.Reg) {
+		scalar := p.module.Scalar(leaf)
+		to, _ := c.next(abi.IsEntry() && (p.module.Kind(scalar) != ir.FloatKind || scalar == ir.Double))
+		if to == 0 {
+			p.unsupported("a shader result of this size")
+		}
+		transfers = append(transfers, transfer{dword, to})
+	})
+	op := isa.SI_RETURN
+	if abi.IsEntry() {
+		op = isa.SI_RETURN_TO_EPILOG
+	}
+	p.Emit(op, p.send(transfers)...)
+}

@@ -1,0 +1,322 @@
+package translate
+
+import (
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+// operations lists the intrinsics that are one generic opcode. The shape has a letter for the result and
+// for each operand that the opcode takes: f and i are a float and an integer of the first operand's
+// type, and F and I are of any width. G_FMAD stands for a multiply-add that may be fused.
+var operations = [...]struct {
+	name  string
+	op    isa.Op
+	shape string
+}{
+	{"abs", isa.G_ABS, "ii"}, {"smin", isa.G_SMIN, "iii"}, {"smax", isa.G_SMAX, "iii"},
+	{"umin", isa.G_UMIN, "iii"}, {"umax", isa.G_UMAX, "iii"}, {"scmp", isa.G_SCMP, "Iii"}, {"ucmp", isa.G_UCMP, "Iii"},
+	{"uadd.sat", isa.G_UADDSAT, "iii"}, {"sadd.sat", isa.G_SADDSAT, "iii"}, {"usub.sat", isa.G_USUBSAT, "iii"},
+	{"ssub.sat", isa.G_SSUBSAT, "iii"}, {"ushl.sat", isa.G_USHLSAT, "iii"}, {"sshl.sat", isa.G_SSHLSAT, "iii"},
+	{"fshl", isa.G_FSHL, "iiii"}, {"fshr", isa.G_FSHR, "iiii"}, {"bswap", isa.G_BSWAP, "ii"},
+	{"bitreverse", isa.G_BITREVERSE, "ii"}, {"ctpop", isa.G_CTPOP, "ii"}, {"ctlz", isa.G_CTLZ, "ii"},
+	{"cttz", isa.G_CTTZ, "ii"},
+
+	{"fma", isa.G_FMA, "ffff"}, {"fmuladd", isa.G_FMAD, "ffff"}, {"fabs", isa.G_FABS, "ff"},
+	{"copysign", isa.G_FCOPYSIGN, "fff"}, {"canonicalize", isa.G_FCANONICALIZE, "ff"}, {"sqrt", isa.G_FSQRT, "ff"},
+	{"minnum", isa.G_FMINNUM, "fff"}, {"maxnum", isa.G_FMAXNUM, "fff"}, {"minimum", isa.G_FMINIMUM, "fff"},
+	{"maximum", isa.G_FMAXIMUM, "fff"}, {"minimumnum", isa.G_FMINIMUMNUM, "fff"},
+	{"maximumnum", isa.G_FMAXIMUMNUM, "fff"}, {"floor", isa.G_FFLOOR, "ff"}, {"ceil", isa.G_FCEIL, "ff"},
+	{"trunc", isa.G_INTRINSIC_TRUNC, "ff"}, {"round", isa.G_INTRINSIC_ROUND, "ff"},
+	{"roundeven", isa.G_INTRINSIC_ROUNDEVEN, "ff"}, {"rint", isa.G_INTRINSIC_ROUNDEVEN, "ff"},
+	{"nearbyint", isa.G_INTRINSIC_ROUNDEVEN, "ff"}, {"ldexp", isa.G_FLDEXP, "ffI"}, {"amdgcn.ldexp", isa.G_FLDEXP, "ffI"},
+	{"exp", isa.G_FEXP, "ff"}, {"exp2", isa.G_FEXP2, "ff"}, {"exp10", isa.G_FEXP10, "ff"}, {"log", isa.G_FLOG, "ff"},
+	{"log2", isa.G_FLOG2, "ff"}, {"log10", isa.G_FLOG10, "ff"}, {"pow", isa.G_FPOW, "fff"}, {"powi", isa.G_FPOWI, "ffI"},
+	{"sin", isa.G_FSIN, "ff"}, {"cos", isa.G_FCOS, "ff"},
+	{"fptosi.sat", isa.G_FPTOSI_SAT, "If"}, {"fptoui.sat", isa.G_FPTOUI_SAT, "If"},
+	{"convert.to.fp16", isa.G_FPTRUNC, "If"}, {"convert.from.fp16", isa.G_FPEXT, "Fi"},
+
+	// These are only reached through their constrained and reducing forms.
+	{"fadd", isa.G_FADD, "fff"}, {"fsub", isa.G_FSUB, "fff"}, {"fmul", isa.G_FMUL, "fff"}, {"fdiv", isa.G_FDIV, "fff"},
+	{"frem", isa.G_FREM, "fff"}, {"fpext", isa.G_FPEXT, "Ff"}, {"fptrunc", isa.G_FPTRUNC, "Ff"},
+	{"fptosi", isa.G_FPTOSI, "If"}, {"fptoui", isa.G_FPTOUI, "If"}, {"sitofp", isa.G_SITOFP, "Fi"},
+	{"uitofp", isa.G_UITOFP, "Fi"}, {"add", isa.G_ADD, "iii"}, {"mul", isa.G_MUL, "iii"}, {"and", isa.G_AND, "iii"},
+	{"or", isa.G_OR, "iii"}, {"xor", isa.G_XOR, "iii"}, {"fmin", isa.G_FMINNUM, "fff"}, {"fmax", isa.G_FMAXNUM, "fff"},
+	{"fminimum", isa.G_FMINIMUM, "fff"}, {"fmaximum", isa.G_FMAXIMUM, "fff"},
+}
+
+func findOperation(name string) (op isa.Op, shape string) {
+	for i := range operations {
+		if operations[i].name == name {
+			return operations[i].op, operations[i].shape
+		}
+	}
+	return 0, ""
+}
+
+func inputNamed(name string) (input, bool) {
+	for i, known := range [...]string{"workitem.id.x", "workitem.id.y", "workitem.id.z", "workgroup.id.x", "workgroup.id.y",
+		"workgroup.id.z", "dispatch.ptr", "queue.ptr", "implicitarg.ptr", "dispatch.id", "lds.kernel.id", "kernarg.segment.ptr"} {
+		if name == known {
+			return input(i), true
+		}
+	}
+	return 0, false
+}
+
+// require fails unless a call has a shape, as the table of operations spells it. In addition, p is a
+// pointer and - is anything.
+func (p *Pass) require(in *ir.Inst, args []ir.Value, shape string) {
+	fits := len(args) >= len(shape)-1
+	for i := 0; fits && i < len(shape); i++ {
+		t := in.Type
+		if i > 0 {
+			t = p.fn.TypeOf(args[i-1])
+		}
+		switch kind := p.module.Kind(p.module.Scalar(t)); shape[i] {
+		case 'i', 'f':
+			fits = t == p.fn.TypeOf(args[0]) && (kind == ir.IntKind && shape[i] == 'i' || kind == ir.FloatKind && shape[i] == 'f')
+		case 'I', 'F':
+			fits = (kind == ir.IntKind && shape[i] == 'I' || kind == ir.FloatKind && shape[i] == 'F') &&
+				(i > 0 || p.typeOf(t).Lanes() == p.typeOf(p.fn.TypeOf(args[0])).Lanes())
+		case 'p':
+			fits = kind == ir.PointerKind
+		}
+	}
+	if !fits {
+		p.wrongSignature(in)
+	}
+}
+
+func (p *Pass) wrongSignature(in *ir.Inst) {
+	diag.Fail(p.Pos, "@%s is called with the wrong types", p.fn.Callee(in).Name)
+}
+
+func (p *Pass) intrinsic(v ir.Value, in *ir.Inst, callee *ir.Function, args []ir.Value) {
+	var results []mir.Reg
+	var buffer [2]mir.Reg
+	if name, ok := strings.CutPrefix(callee.Intrinsic, "amdgcn."); ok && name != "ldexp" {
+		results = append(buffer[:0], p.abiIntrinsic(v, in, name, args))
+	} else {
+		results = p.genericIntrinsic(buffer[:0], in, strings.TrimPrefix(callee.Intrinsic, "experimental."), args)
+	}
+	if len(results) == 1 && results[0] == 0 {
+		results = p.passOn(in, callee, args)
+	}
+	rest := results
+	p.eachLeaf(in.Type, 0, func(leaf ir.Type, _ uint64) {
+		if len(rest) == 0 || p.F.TypeOf(rest[0]) != p.typeOf(leaf) {
+			p.wrongSignature(in)
+		}
+		rest = rest[1:]
+	})
+	p.define(v, results...)
+}
+
+// abiIntrinsic returns the result of a target intrinsic that depends on the function's ABI, or 0.
+func (p *Pass) abiIntrinsic(v ir.Value, in *ir.Inst, name string, args []ir.Value) mir.Reg {
+	if i, ok := inputNamed(name); ok {
+		if t := p.typeOf(in.Type); t.IsPointer() && t.Bits() == 64 && i.typ().IsPointer() {
+			return p.cast(t, p.input(i))
+		}
+		return p.input(i)
+	}
+	switch name {
+	case "is.shared":
+		p.require(in, args, "-p")
+		return p.isInSpace(p.reg(args[0]), target.LocalSpace)
+	case "is.private":
+		p.require(in, args, "-p")
+		return p.isInSpace(p.reg(args[0]), target.PrivateSpace)
+	case "addrspacecast.nonnull":
+		p.require(in, args, "pp")
+		return p.changeSpace(p.typeOf(in.Type), p.reg(args[0]))
+	case "implicit.buffer.ptr":
+		p.unsupported("llvm.amdgcn.implicit.buffer.ptr")
+	case "make.buffer.rsrc":
+		p.require(in, args, "pp")
+		from := p.placeOf(args[0])
+		p.values[v].place = place{from.kind, from.object, v, 0}
+	}
+	return 0
+}
+
+// genericIntrinsic appends the results of an intrinsic that every target has, or a 0 to pass it on.
+func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, args []ir.Value) []mir.Reg {
+	name = strings.TrimPrefix(name, "constrained.")
+	if op, shape := findOperation(name); op != 0 {
+		p.require(in, args, shape)
+		return append(results, p.operation(op, in, args, len(shape)-1))
+	}
+	if step, ok := strings.CutPrefix(name, "vector.reduce."); ok {
+		return append(results, p.reduce(in, strings.TrimPrefix(step, "v2."), args))
+	}
+	if step, ok := strings.CutSuffix(name, ".with.overflow"); ok {
+		return p.withOverflow(results, in, step, args)
+	}
+	switch name {
+	case "frexp":
+		return p.splitFloat(results, in, args)
+	case "is.fpclass":
+		p.require(in, args, "IfI")
+		classes, _ := p.module.IntValue(args[1])
+		return append(results, p.ValueOf(isa.G_IS_FPCLASS, p.typeOf(in.Type), mir.Use(p.float(args[0])), mir.Imm(int64(classes))))
+	case "lrint", "llrint", "lround", "llround":
+		p.require(in, args, "If")
+		op, _ := findOperation(strings.TrimLeft(name, "l"))
+		return append(results, p.Value(isa.G_FPTOSI, p.typeOf(in.Type), p.same(op, p.float(args[0]))))
+	case "ptrmask":
+		p.require(in, args, "ppI")
+		return append(results, p.same(isa.G_PTRMASK, p.reg(args[0]), p.reg(args[1])))
+	case "stacksave", "stackrestore":
+		return p.stackPointer(results, in, args)
+	case "expect", "expect.with.probability", "launder.invariant.group", "strip.invariant.group", "annotation",
+		"ptr.annotation", "ssa.copy", "arithmetic.fence", "threadlocal.address":
+		p.require(in, args, "--")
+		return append(results, p.regs(args[0])...)
+	case "is.constant", "returnaddress", "frameaddress", "invariant.start", "allow.runtime.check", "allow.ubsan.check":
+		return append(results, p.splat(p.typeOf(in.Type), 0))
+	case "objectsize":
+		p.require(in, args, "-pI")
+		least, _ := p.module.IntValue(args[1])
+		return append(results, p.splat(p.typeOf(in.Type), int64(least)-1))
+	case "donothing", "sideeffect", "var.annotation", "invariant.end", "prefetch", "pseudoprobe", "fake.use",
+		"convergence.entry", "convergence.anchor", "convergence.loop":
+		return results
+	}
+	return append(results, 0)
+}
+
+func (p *Pass) operation(op isa.Op, in *ir.Inst, args []ir.Value, operands int) mir.Reg {
+	switch {
+	case op == isa.G_FABS:
+		return p.same(op, p.reg(args[0]))
+	case op == isa.G_FCOPYSIGN:
+		return p.same(op, p.reg(args[0]), p.reg(args[1]))
+	case op == isa.G_CTLZ && args[len(args)-1] == ir.True && len(args) > 1:
+		op = isa.G_CTLZ_ZERO_UNDEF
+	case op == isa.G_CTTZ && args[len(args)-1] == ir.True && len(args) > 1:
+		op = isa.G_CTTZ_ZERO_UNDEF
+	}
+	return p.operate(op, in, args[:operands])
+}
+
+func (p *Pass) withOverflow(results []mir.Reg, in *ir.Inst, step string, args []ir.Value) []mir.Reg {
+	p.require(in, args, "-ii")
+	for i, name := range [...]string{"uadd", "usub", "sadd", "ssub", "umul", "smul"} {
+		if name == step {
+			op := [...]isa.Op{isa.G_UADDO, isa.G_USUBO, isa.G_SADDO, isa.G_SSUBO, isa.G_UMULO, isa.G_SMULO}[i]
+			t := p.typeOf(p.fn.TypeOf(args[0]))
+			value, overflow := p.pair(op, t, withElem(t, 1), p.reg(args[0]), p.reg(args[1]))
+			return append(results, value, overflow)
+		}
+	}
+	return append(results, 0)
+}
+
+func (p *Pass) splitFloat(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
+	p.require(in, args, "-f")
+	fields, x := p.module.Type(in.Type).Fields, p.float(args[0])
+	if len(fields) != 2 {
+		p.wrongSignature(in)
+	}
+	fraction, exponent := p.pair(isa.G_FFREXP, p.F.TypeOf(x), p.typeOf(fields[1]), x)
+	if p.isBFloat(fields[0]) {
+		fraction = p.roundToBFloat(fraction)
+	}
+	return append(results, fraction, exponent)
+}
+
+// reduce folds a vector's elements: in order from a start value where there is one, else as a tree.
+func (p *Pass) reduce(in *ir.Inst, step string, args []ir.Value) mir.Reg {
+	op, shape := findOperation(step)
+	if len(shape) != 3 || len(args) == 0 || p.module.Scalar(p.fn.TypeOf(args[len(args)-1])) != in.Type {
+		return 0
+	}
+	narrow := p.isBFloat(in.Type)
+	apply := func(x, y mir.Reg) mir.Reg {
+		r := p.flag(p.same(op, x, y), p.flagsOf(in))
+		if narrow {
+			return p.widenBFloat(p.roundToBFloat(r))
+		}
+		return r
+	}
+	elements := p.elements(p.float(args[len(args)-1]))
+	if len(args) == 2 {
+		total := p.float(args[0])
+		for _, element := range elements {
+			total = apply(total, element)
+		}
+		elements = []mir.Reg{total}
+	}
+	for len(elements) > 1 {
+		elements = append(elements[2:], apply(elements[0], elements[1]))
+	}
+	if narrow {
+		return p.roundToBFloat(elements[0])
+	}
+	return elements[0]
+}
+
+func (p *Pass) stackPointer(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
+	p.F.Usage.DynamicStack = true
+	if len(args) == 0 {
+		p.require(in, args, "p")
+		address := p.with(isa.G_UDIV, p.Value(isa.COPY, mir.S32, mir.StackPointer), p.stackScale())
+		return append(results, p.cast(pointerTo(target.PrivateSpace), address))
+	}
+	if p.typeOf(p.fn.TypeOf(args[0])) != pointerTo(target.PrivateSpace) {
+		p.wrongSignature(in)
+	}
+	p.Copy(mir.StackPointer, mir.Use(p.with(isa.G_MUL, p.cast(mir.S32, p.reg(args[0])), p.stackScale())))
+	return results
+}
+
+// passOn leaves an intrinsic to the legalizer. A metadata string becomes a text operand.
+func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (results []mir.Reg) {
+	var operands []mir.Operand
+	var mem *mir.Mem
+	flags := p.flagsOf(in)
+	p.eachLeaf(in.Type, 0, func(leaf ir.Type, _ uint64) {
+		results = append(results, p.F.NewValue(p.typeOf(leaf)))
+		operands = append(operands, mir.Def(results[len(results)-1]))
+	})
+	operands = append(operands, mir.Indexed(mir.KindIntrinsic, p.F.Intern(callee.Intrinsic), 0))
+	for i, arg := range args {
+		t := p.fn.TypeOf(arg)
+		number, isNumber := p.module.SignedValue(arg)
+		switch {
+		case p.module.Kind(t) == ir.MetadataKind:
+			md := ir.MD(p.module.Const(arg).Bits)
+			if members := p.module.Tuple(md); len(members) > 0 {
+				md = members[0]
+			}
+			operands = append(operands, mir.Indexed(mir.KindText, p.F.Intern(p.module.NodeText(md)), 0))
+			continue
+		case isNumber && i < len(callee.Params) && callee.Params[i].Attrs.Has(ir.ImmArg):
+			operands = append(operands, mir.Imm(number))
+			continue
+		case p.module.Kind(t) == ir.PointerKind && mem == nil:
+			mem = p.F.NewMem(p.access(in, arg, 0))
+		case p.module.Scalar(t) == ir.BFloat:
+			flags |= mir.BFloat
+		}
+		for _, r := range p.regs(arg) {
+			operands = append(operands, mir.Use(r))
+		}
+	}
+	op := isa.G_INTRINSIC
+	if callee.Attrs.Has(ir.Convergent) {
+		op = isa.G_INTRINSIC_CONVERGENT
+	}
+	if !callee.Attrs.Has(ir.NoReads) || !callee.Attrs.Has(ir.NoWrites) || len(results) == 0 {
+		op++
+	}
+	instr := p.Emit(op, operands...)
+	instr.Flags, instr.Mem = flags, mem
+	return results
+}
