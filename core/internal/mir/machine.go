@@ -177,3 +177,13 @@ func (in *Instr) EndsFlow() bool {
 	}
 	return in.Has(isa.NoFallthrough)
 }
+
+// NewMask returns a generic register for a copy of EXEC: a uniform number with a bit for each lane.
+func (f *Func) NewMask() Reg {
+	return f.NewReg(RegInfo{Type: Scalar(f.Target.WaveSize), Bank: SGPR, Dwords: uint8(f.Target.MaskDwords())})
+}
+
+// Control inserts one of the pseudo-instructions that change EXEC.
+func (b *Builder) Control(op isa.Op, operands ...Operand) {
+	b.F.AddOps(b.Emit(op, operands...), ImplicitDef(b.F.Exec()), ImplicitDef(SCC))
+}

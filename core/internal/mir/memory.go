@@ -1,5 +1,7 @@
 package mir
 
+import "github.com/gfxc/gfxc/core/internal/diag"
+
 // Ordering is the strength of an atomic access or a fence, with LLVM's numbering.
 type Ordering uint8
 
@@ -84,6 +86,8 @@ type Mem struct {
 	Offset int64
 	// TBAA, AliasScopes and NoAlias are metadata nodes of the IR module, or 0.
 	TBAA, AliasScopes, NoAlias uint32
+	// ClobberedBy is a store that keeps a load from being MemNoClobber. It is set only for explanations.
+	ClobberedBy diag.Pos
 	// Text is the index in Func.Strings of the memory operands as pasted MIR spelled them, or 0.
 	Text uint32
 }

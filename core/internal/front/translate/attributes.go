@@ -52,6 +52,7 @@ func (p *Pass) readAttributes() {
 	abi.FlushF32 = p.flushes("denormal-fp-math-f32", abi.FlushF64)
 	abi.IEEE = p.switchAttribute("amdgpu-ieee", !abi.CallConv.IsShader())
 	abi.DX10Clamp = p.switchAttribute("amdgpu-dx10-clamp", true)
+	abi.ConstantHighBits = uint32(p.numberAttribute("amdgpu-32bit-address-high-bits", 0))
 	abi.MaxSGPRs, abi.MaxVGPRs = p.numberAttribute("amdgpu-num-sgpr", 0), p.numberAttribute("amdgpu-num-vgpr", 0)
 
 	if abi.CallConv.IsShader() && abi.CallConv != ir.AMDGPUCS {

@@ -123,7 +123,6 @@ func (p *Pass) receiveSystemRegisters() {
 	for _, i := range ids {
 		p.receiveNext(i)
 	}
-	p.inputs[ldsKernelID] = p.Constant(mir.S32, int64(p.fn.LDSKernelID))
 
 	if workItemZ.in(abi.Inputs) {
 		abi.Inputs |= ir.WorkItemIDY

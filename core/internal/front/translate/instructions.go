@@ -208,7 +208,7 @@ func (p *Pass) changeSpace(t mir.Type, x mir.Reg) mir.Reg {
 // aperture returns the high dword that a 32-bit pointer has as a 64-bit one.
 func (p *Pass) aperture(space int) mir.Reg {
 	if space == target.Constant32Space {
-		return p.Constant(mir.S32, int64(p.numberAttribute("amdgpu-32bit-address-high-bits", 0)))
+		return p.Constant(mir.S32, int64(p.F.ABI.ConstantHighBits))
 	}
 	register, inQueue, inArguments := mir.SharedBase, 0x40, 196
 	if space == target.PrivateSpace {

@@ -154,9 +154,9 @@ func (p *Pass) join(branch *mir.Block, sources []source, head *mir.Block, pos di
 func (p *Pass) mask(op isa.Op, operand mir.Reg, branch, head *mir.Block, skip source, arm *mir.Block, pos diag.Pos) (*mir.Block, mir.Reg) {
 	join := p.join(branch, p.exitsOf([]source{skip}, arm), head, pos)
 	rewrite.DropBranches(skip.from)
-	saved := p.newMask()
+	saved := p.f.NewMask()
 	b := mir.Builder{F: p.f, Block: skip.from, Pos: pos}
-	control(&b, op, mir.Def(saved), mir.Use(operand), mir.Label(join))
+	b.Control(op, mir.Def(saved), mir.Use(operand), mir.Label(join))
 	b.Jump(arm)
 	if i := slices.Index(skip.from.Succs, arm); i > 0 {
 		skip.from.Succs[0], skip.from.Succs[i] = arm, skip.from.Succs[0] // the layout follows first successors
@@ -166,7 +166,7 @@ func (p *Pass) mask(op isa.Op, operand mir.Reg, branch, head *mir.Block, skip so
 
 func (p *Pass) restore(join *mir.Block, saved mir.Reg, pos diag.Pos) {
 	b := mir.Builder{F: p.f, Block: join, Next: join.FirstNonPhi(), Pos: pos}
-	control(&b, isa.SI_END_CF, mir.Use(saved))
+	b.Control(isa.SI_END_CF, mir.Use(saved))
 }
 
 // guard runs the target of a block's first route under a mask.

@@ -207,7 +207,7 @@ func (p *Pass) maskLoop(latch, header *mir.Block) {
 		leaving, exit = p.not(latch, leaving), other
 	}
 	pos := latch.Last.Pos
-	before, done := p.newMask(), p.newMask()
+	before, done := p.f.NewMask(), p.f.NewMask()
 	entry := header.Preds[0]
 	if entry == latch {
 		entry = header.Preds[1]
@@ -220,11 +220,11 @@ func (p *Pass) maskLoop(latch, header *mir.Block) {
 	after := p.f.SplitEdge(latch, exit)
 	p.node(after).home = latch
 	b = p.f.Before(after.First)
-	control(&b, isa.SI_END_CF, mir.Use(done))
+	b.Control(isa.SI_END_CF, mir.Use(done))
 
 	rewrite.DropBranches(latch)
 	b = mir.Builder{F: p.f, Block: latch, Pos: pos}
 	b.Emit(isa.SI_IF_BREAK, mir.Def(done), mir.Use(leaving), mir.Use(before), mir.ImplicitDef(mir.SCC))
-	control(&b, isa.SI_LOOP, mir.Use(done), mir.Label(header))
+	b.Control(isa.SI_LOOP, mir.Use(done), mir.Label(header))
 	b.Jump(after)
 }

@@ -147,14 +147,3 @@ func (p *Pass) not(in *mir.Block, condition mir.Reg) mir.Reg {
 	}
 	return b.Value(isa.G_XOR, mir.S1, condition, p.truth(true))
 }
-
-// newMask returns a register for a copy of EXEC.
-func (p *Pass) newMask() mir.Reg {
-	t := p.f.Target
-	return p.f.NewReg(mir.RegInfo{Type: mir.Scalar(t.WaveSize), Bank: mir.SGPR, Dwords: uint8(t.MaskDwords())})
-}
-
-// control inserts one of the pseudo-instructions that change EXEC.
-func control(b *mir.Builder, op isa.Op, operands ...mir.Operand) {
-	b.F.AddOps(b.Emit(op, operands...), mir.ImplicitDef(b.F.Exec()), mir.ImplicitDef(mir.SCC))
-}

@@ -1,0 +1,107 @@
+// Package combine simplifies generic MIR, once before legalization and once after it. Both passes get
+// constant folding and value numbering from package rewrite.
+//
+// Early works on what the IR said: it gathers the constants of an address into one final offset, and
+// fuses multiplies into additions where flags allow. Late works on what the target will do: it turns
+// small branches into selects, narrows 64-bit operations by known bits, finds bit fields, moves
+// invariant work out of loops, marks the loads that no store clobbers and merges neighbouring accesses.
+package combine
+
+import (
+	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+)
+
+// Early is amdgpu-prelegalizer-combiner.
+type Early struct{ rewrite.Builder }
+
+// Run combines a function.
+func (p *Early) Run(f *mir.Func) {
+	rewrite.Straighten(f)
+	p.Builder.Run(f, p.rule)
+	if foldBranches(f) {
+		rewrite.Straighten(f)
+	}
+}
+
+func (p *Early) rule(in *mir.Instr) {
+	var r mir.Reg
+	switch in.Op {
+	case isa.G_PTR_ADD:
+		r = p.address(in)
+	case isa.G_FADD, isa.G_FSUB:
+		r = p.contract(in)
+	}
+	if r != 0 {
+		p.Replace(in, r)
+	}
+}
+
+// contract fuses a product into a sum. An unfused multiply-add rounds twice, so it needs no permission.
+func (p *Early) contract(in *mir.Instr) mir.Reg {
+	op := p.F.MultiplyAdd(p.Type(in.Dst()))
+	if op == 0 || op == isa.G_FMA && in.Flags&mir.AllowContract == 0 {
+		return 0
+	}
+	for i := 1; i <= 2; i++ {
+		product, addend := p.Def(in.Reg(i), isa.G_FMUL), in.Reg(3-i)
+		if product == nil || !p.OneUse(in.Reg(i)) || op == isa.G_FMA && product.Flags&mir.AllowContract == 0 {
+			continue
+		}
+		factor := product.Reg(1)
+		if in.Op == isa.G_FSUB && i == 1 {
+			addend = p.Same(isa.G_FNEG, addend)
+		} else if in.Op == isa.G_FSUB {
+			factor = p.Same(isa.G_FNEG, factor)
+		}
+		return p.Same(op, factor, product.Reg(2), addend)
+	}
+	return 0
+}
+
+// Late is amdgpu-postlegalizer-combiner.
+type Late struct {
+	rewrite.Builder
+	memory  merger
+	hoister hoister
+}
+
+// Run combines a legal function, and keeps it legal.
+func (p *Late) Run(f *mir.Func) {
+	if foldBranches(f) {
+		rewrite.Straighten(f)
+	}
+	if !f.Options.Unoptimized && f.Has&mir.Structured == 0 {
+		flattenBranches(f)
+	}
+	p.Walk(f, p.rule)
+	markUnclobbered(f)
+	p.Finish()
+	if !f.Options.Unoptimized {
+		p.memory.run(f)
+		p.hoister.run(f)
+	}
+}
+
+func (p *Late) rule(in *mir.Instr) {
+	if !in.Op.IsGeneric() || in.NumDefs() != 1 {
+		return
+	}
+	var r mir.Reg
+	switch p.Type(in.Dst()) {
+	case mir.S64:
+		r = p.wide(in)
+	case mir.S32:
+		r = p.narrow(in)
+	case mir.S1:
+		r = p.comparison(in)
+	default:
+		if in.Op == isa.G_PTR_ADD {
+			r = p.pointerSum(in)
+		}
+	}
+	if r != 0 {
+		p.Replace(in, r)
+	}
+}

@@ -1,0 +1,256 @@
+package combine
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gfxc/gfxc/core/internal/analysis/alias"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
+)
+
+// merger makes one access of several that lie side by side. Within a block it gathers the loads, and the
+// stores, that have one base, until something comes that they could not pass. Loads then join at the
+// first of them and stores at the last.
+type merger struct {
+	f      *mir.Func
+	groups []group
+	count  int // accesses seen
+}
+
+// These bound the work for each access.
+const (
+	maxGroups  = 12
+	maxMembers = 64
+)
+
+type group struct {
+	base    mir.Reg
+	stores  bool
+	members []member
+	// passed are the conflicting accesses that have come since the first member.
+	passed []*mir.Mem
+}
+
+type member struct {
+	in     *mir.Instr
+	offset int64
+	order  int
+}
+
+func (m member) end() int64 { return m.offset + int64(m.in.Mem.Size) }
+
+// baseAndOffset parts a pointer into a register and a constant.
+func baseAndOffset(f *mir.Func, pointer mir.Reg) (mir.Reg, int64) {
+	if sum := f.DefOf(pointer); sum.Is(isa.G_PTR_ADD) && f.DefOf(sum.Reg(2)).Is(isa.G_CONSTANT) {
+		return sum.Reg(1), f.DefOf(sum.Reg(2)).Ops[1].Imm
+	}
+	return pointer, 0
+}
+
+func (m *merger) run(f *mir.Func) {
+	m.f = f
+	for _, b := range f.Blocks {
+		for in := b.First; in != nil; in = in.Next {
+			if in.Has(isa.MayLoad | isa.MayStore | isa.SideEffects) {
+				m.visit(in)
+			}
+		}
+	}
+}
+
+func (m *merger) visit(in *mir.Instr) {
+	mem := in.Mem
+	simple := mem != nil && mem.IsSimple() && !in.Has(isa.SideEffects)
+	for i := len(m.groups) - 1; i >= 0; i-- {
+		g := &m.groups[i]
+		switch {
+		case in.IsTerminator():
+		case !g.stores && alias.IsConstant(m.f, g.members[0].in.Mem) && in.Op != isa.SI_CALL:
+			continue
+		case simple && g.stores && !slices.ContainsFunc(g.members, func(s member) bool { return alias.Conflict(m.f, s.in.Mem, mem) }):
+			continue
+		case simple && !g.stores && len(g.passed) < maxMembers:
+			if in.Has(isa.MayStore) {
+				g.passed = append(g.passed, mem)
+			}
+			continue
+		}
+		m.close(i)
+	}
+	if simple && (in.Op == isa.G_LOAD || in.Op == isa.G_STORE) && mem.Size%4 == 0 && mem.Align >= 4 &&
+		m.f.TypeOf(in.Reg(0)).Bits() == 8*int(mem.Size) {
+		m.add(in)
+	}
+}
+
+func (m *merger) add(in *mir.Instr) {
+	base, offset := baseAndOffset(m.f, in.Reg(1))
+	stores := in.Op == isa.G_STORE
+	i := slices.IndexFunc(m.groups, func(g group) bool { return g.base == base && g.stores == stores })
+	if i >= 0 && (len(m.groups[i].members) == maxMembers || m.groups[i].members[0].in.Mem.Flags&mir.MemNonTemporal != in.Mem.Flags&mir.MemNonTemporal ||
+		slices.ContainsFunc(m.groups[i].passed, func(store *mir.Mem) bool { return alias.Conflict(m.f, store, in.Mem) })) {
+		m.close(i)
+		i = -1
+	}
+	if i < 0 {
+		if len(m.groups) == maxGroups {
+			m.close(0)
+		}
+		i = len(m.groups)
+		m.groups = slices.Grow(m.groups, 1)[:i+1]
+		g := &m.groups[i]
+		*g = group{base, stores, g.members[:0], g.passed[:0]}
+	}
+	m.count++
+	m.groups[i].members = append(m.groups[i].members, member{in, offset, m.count})
+}
+
+func (m *merger) close(i int) {
+	g := m.groups[i]
+	copy(m.groups[i:], m.groups[i+1:])
+	m.groups[len(m.groups)-1] = g // its storage serves the next group
+	m.groups = m.groups[:len(m.groups)-1]
+	slices.SortFunc(g.members, func(a, b member) int { return cmp.Or(cmp.Compare(a.offset, b.offset), a.order-b.order) })
+	for rest := g.members; len(rest) > 1; {
+		n, size := m.longestRun(rest)
+		if n > 1 && g.stores {
+			m.mergeStores(g.base, rest[:n])
+		} else if n > 1 {
+			m.mergeLoads(g.base, rest[:n], size)
+		}
+		rest = rest[n:]
+	}
+}
+
+// longestRun returns how many of the first members one access can serve, and its size.
+func (m *merger) longestRun(members []member) (count int, size int64) {
+	first := members[0]
+	const unchanging = mir.MemInvariant | mir.MemNoClobber
+	wide, end, wasted := first.in.Op == isa.G_LOAD, first.offset, int64(0)
+	count = 1
+	for i, next := range members {
+		mem := next.in.Mem
+		// The arguments of a kernel can be read with what lies between them.
+		gap := max(0, next.offset-end)
+		if wasted += gap; gap > 0 && (mem.Flags&first.in.Mem.Flags&mir.MemDereferenceable == 0 || wasted > 12) {
+			break
+		}
+		wide = wide && (mem.Space == target.ConstantSpace || mem.Space == target.GlobalSpace && mem.Flags&unchanging != 0)
+		if end = max(end, next.end()); end-first.offset > 64 {
+			break
+		}
+		if m.isLegal(first.in.Mem, end-first.offset, wide) {
+			count, size = i+1, end-first.offset
+		}
+	}
+	return count, size
+}
+
+func (m *merger) isLegal(first *mir.Mem, size int64, wide bool) bool {
+	t := m.f.Target
+	switch first.Space {
+	case target.LocalSpace:
+		return size <= 8 && (first.Align >= 8 || t.Has(target.UsableDSOffset)) ||
+			t.Has(target.DS128) && (size == 16 && first.Align >= 8 || size == 12 && first.Align >= 16)
+	case target.RegionSpace:
+		return false
+	case target.PrivateSpace:
+		return size <= 16 && (t.Has(target.FlatScratch) || size <= int64(t.MaxPrivateElement) && int64(first.Align) >= size)
+	case target.FlatSpace:
+		if t.Has(target.LDSMisalignedBug) || !t.Has(target.FlatScratch) || int64(first.Align) < size&-size {
+			return size <= 4 // the pointer may lead to LDS or to the stack
+		}
+	}
+	return size <= 8 || size == 16 || size == 12 && t.Has(target.Dwordx3) || wide && (size == 32 || size == 64)
+}
+
+func (m *merger) describe(run []member, size int64) *mir.Mem {
+	mem := run[0].in.Mem
+	for _, next := range run[1:] {
+		mem = alias.Merge(m.f, mem, next.in.Mem)
+	}
+	mem.Size = uint32(size)
+	return mem
+}
+
+func (m *merger) addressAt(b *mir.Builder, base mir.Reg, first member) mir.Reg {
+	if first.offset == 0 {
+		return base
+	}
+	sum := m.f.DefOf(first.in.Reg(1))
+	address := b.Value(isa.G_PTR_ADD, m.f.TypeOf(base), base, sum.Reg(2))
+	m.f.DefOf(address).Flags = sum.Flags
+	return address
+}
+
+// dwordsOf appends the dwords of a value.
+func dwordsOf(dwords []mir.Reg, b *mir.Builder, x mir.Reg) []mir.Reg {
+	n := b.F.TypeOf(x).Dwords()
+	if n == 1 {
+		return append(dwords, castTo(b, mir.S32, x))
+	}
+	split := b.EmitBlank(isa.G_UNMERGE_VALUES, n+1)
+	for i := range n {
+		split.Ops[i] = mir.Def(b.F.NewReg(mir.RegInfo{Type: mir.S32, Def: split}))
+		dwords = append(dwords, split.Reg(i))
+	}
+	split.Ops[n] = mir.Use(x)
+	return dwords
+}
+
+func castOp(to, from mir.Type) isa.Op {
+	switch {
+	case to == from:
+		return isa.COPY
+	case to.IsPointer():
+		return isa.G_INTTOPTR
+	case from.IsPointer():
+		return isa.G_PTRTOINT
+	}
+	return isa.G_BITCAST
+}
+
+func castTo(b *mir.Builder, t mir.Type, x mir.Reg) mir.Reg {
+	if b.F.TypeOf(x) == t {
+		return x
+	}
+	return b.Value(castOp(t, b.F.TypeOf(x)), t, x)
+}
+
+func joinDwords(b *mir.Builder, dwords []mir.Reg) mir.Reg {
+	if len(dwords) == 1 {
+		return dwords[0]
+	}
+	return b.Value(isa.G_MERGE_VALUES, mir.Scalar(32*len(dwords)), dwords...)
+}
+
+func byOrder(a, b member) int { return a.order - b.order }
+
+func (m *merger) mergeLoads(base mir.Reg, run []member, size int64) {
+	f, b := m.f, m.f.Before(slices.MinFunc(run, byOrder).in)
+	whole := b.Value(isa.G_LOAD, mir.Dwords(int(size/4)), m.addressAt(&b, base, run[0]))
+	f.DefOf(whole).Mem = m.describe(run, size)
+	var buffer [16]mir.Reg
+	dwords := dwordsOf(buffer[:0], &b, whole)
+	for _, load := range run {
+		b = f.Before(load.in)
+		bits := joinDwords(&b, dwords[(load.offset-run[0].offset)/4:(load.end()-run[0].offset)/4])
+		load.in.Op, load.in.Ops[1], load.in.Mem = castOp(f.TypeOf(load.in.Dst()), f.TypeOf(bits)), mir.Use(bits), nil
+	}
+}
+
+func (m *merger) mergeStores(base mir.Reg, run []member) {
+	b := m.f.Before(slices.MaxFunc(run, byOrder).in)
+	var buffer [4]mir.Reg
+	dwords := buffer[:0]
+	for _, store := range run {
+		dwords = dwordsOf(dwords, &b, store.in.Reg(0))
+	}
+	data := joinDwords(&b, dwords)
+	b.Emit(isa.G_STORE, mir.Use(data), mir.Use(m.addressAt(&b, base, run[0]))).Mem = m.describe(run, int64(4*len(dwords)))
+	for _, store := range run {
+		store.in.Remove()
+	}
+}
