@@ -64,7 +64,7 @@ func UsePart(r Reg, offset, dwords int) Operand {
 }
 
 // TiedUse returns an input of INLINEASM that is in the same register as the output at an index of Ops.
-func TiedUse(r Reg, output int) Operand { return Operand{Reg: r, Imm: int64(output)} }
+func TiedUse(r Reg, output int) Operand { return Operand{Reg: r, Imm: int64(output) + 1} }
 
 // Def returns an operand that writes a register.
 func Def(r Reg) Operand { return Operand{Reg: r, Flags: FlagDef} }
