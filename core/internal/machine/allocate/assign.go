@@ -390,9 +390,12 @@ func (a *assigner) refuge(v live.Value, isFree func(mir.Unit) bool) place {
 	return best
 }
 
-// intrusion rates from 0 to 15 how much a value that is not planned for a register would cost there.
+// intrusion rates how much a value that is not planned for a register would cost there.
 func (a *assigner) intrusion(file live.File, u mir.Unit) int {
-	if u >= a.plan.top[file] {
+	switch {
+	case u >= a.plan.limit[file]:
+		return 8 * moveCost
+	case u >= a.plan.top[file]:
 		return 15
 	}
 	return 7 - a.plan.grids[file].freeRun(u, a.read+1)

@@ -56,6 +56,9 @@ type planner struct {
 
 	// top is one past the highest home or pin of each file.
 	top [live.RegisterFiles]mir.Unit
+	// limit is one past the last register of each file that the plan is meant to use.
+	limit [live.RegisterFiles]mir.Unit
+	undo  checkpoint
 }
 
 // prepare gathers the rows and what they ask for.
@@ -64,7 +67,7 @@ func (p *planner) prepare(code *live.Code, sets *coalescer, files *files) {
 	p.gatherRows()
 	p.pins = p.pins[:0]
 	for file := range live.RegisterFiles {
-		p.top[file], _ = file.Units()
+		p.top[file], p.limit[file] = file.Units()
 		if file != live.AGPRs || code.Pressure[file] > 0 {
 			p.grids[file].reset(file, code.Points())
 		}
@@ -169,7 +172,7 @@ func (p *planner) home(v live.Value) place {
 }
 
 // sortRows lists the rows of a file that have no home and that key accepts, by key and then by start.
-func (p *planner) sortRows(file live.File, key func(*row) (int32, bool)) []uint64 {
+func (p *planner) sortRows(file live.File, key rowOrder) []uint64 {
 	p.order = p.order[:0]
 	for i := range p.rows {
 		if r := &p.rows[i]; r.file == file && r.base == nowhere {
@@ -199,19 +202,26 @@ func (p *planner) planFile(file live.File) bool {
 			p.try(&p.rows[uint32(key)], place(mir.UnitVCC), &p.files.homes)
 		}
 	}
-	complete := true
-	for _, key := range p.sortRows(file, widestFirst) {
-		id := int32(uint32(key))
-		r := &p.rows[id]
-		if !p.tryWishes(id) && !p.firstFit(r, &p.files.cheap) && !p.firstFit(r, &p.files.usable) {
-			p.leastTaken(r)
-			complete = false
-		}
+	p.limit[file] = p.files.end[file]
+	if file != live.VGPRs {
+		return p.pack(file, widestFirst) == 0
 	}
-	return complete
+	return p.planVGPRs()
 }
 
-func widestFirst(r *row) (int32, bool) { return int32(32-min(len(r.columns), 32))<<26 | r.start, true }
+// pack finds homes below the file's limit for the rows that have none, and returns how many got a
+// home that is not free.
+func (p *planner) pack(file live.File, order rowOrder) (crowded int) {
+	for _, key := range p.sortRows(file, order) {
+		id := int32(uint32(key))
+		r := &p.rows[id]
+		if !p.tryWishes(id) && !p.firstFit(r, &p.files.cheap) && (p.files.cheap == p.files.usable || !p.firstFit(r, &p.files.usable)) {
+			p.leastTaken(r)
+			crowded++
+		}
+	}
+	return crowded
+}
 
 // tryPinned tries a home at which the row's own pins are no obstacle.
 func (p *planner) tryPinned(id int32, base place) {
@@ -252,7 +262,7 @@ func (p *planner) tryWishes(id int32) bool {
 
 func (p *planner) firstFit(r *row, allowed *mir.UnitSet) bool {
 	g := &p.grids[r.file]
-	last := place(p.files.end[r.file]) - place(len(r.columns))
+	last := place(p.limit[r.file]) - place(len(r.columns))
 	for base := place(g.first) + place(r.phase); base <= last; base += place(r.align) {
 		if !g.has(base.unit()+mir.Unit(r.anchor), r.start) && p.try(r, base, allowed) {
 			return true
@@ -263,8 +273,8 @@ func (p *planner) firstFit(r *row, allowed *mir.UnitSet) bool {
 
 func (p *planner) leastTaken(r *row) {
 	best, least := nowhere, math.MaxInt
-	first, end := r.file.Units()
-	for base := place(first); base < place(end); base++ {
+	first, _ := r.file.Units()
+	for base := place(first); base+place(len(r.columns)) <= place(p.limit[r.file]); base++ {
 		if fits(r, base, &p.files.usable) {
 			if n := p.taken(r, base, least); n < least {
 				best, least = base, n
@@ -327,7 +337,7 @@ func (p *planner) settle(r *row, base place) {
 func (p *planner) planSlots(file live.File) int {
 	p.ends = append(p.ends[:0], p.sortRows(file, func(r *row) (int32, bool) { return r.end, true })...)
 	ends, free, count := p.ends, p.freeSlots[:0], 0
-	for _, key := range p.sortRows(file, func(r *row) (int32, bool) { return r.start, true }) {
+	for _, key := range p.sortRows(file, earliestFirst) {
 		r := &p.rows[uint32(key)]
 		for ; int32(ends[0]>>32) <= r.start; ends = ends[1:] {
 			free = append(free, p.rows[uint32(ends[0])].base)
