@@ -16,6 +16,7 @@ package legalize
 
 import (
 	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/generic/intrinsic"
 	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -27,8 +28,9 @@ import (
 type Pass struct {
 	rewrite.Builder
 
-	lists  slab.Arena[mir.Reg]
-	fields []field
+	intrinsics intrinsic.Lowerer
+	lists      slab.Arena[mir.Reg]
+	fields     []field
 	// splits and isTuplePhi are indexed by register.
 	splits     []split
 	isTuplePhi []bool
@@ -49,6 +51,10 @@ func (p *Pass) Run(f *mir.Func) {
 }
 
 func (p *Pass) legalize(in *mir.Instr) {
+	if intrinsic.Is(in) {
+		p.intrinsics.Lower(&p.Builder, in)
+		return
+	}
 	if int(in.Op) >= len(rules) || rules[in.Op].lower == nil {
 		p.materializeOperands(in)
 		return

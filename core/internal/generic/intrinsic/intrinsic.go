@@ -1,0 +1,47 @@
+// Package intrinsic replaces calls of target intrinsics by machine instructions on typed registers, or by
+// generic ones where those mean the same. The legalizer calls it, and legalizes what it makes. Banks,
+// constants, source modifiers and the constant bus are left to the passes that follow.
+//
+// The intrinsics come in families, each a file with a table. An intrinsic's operands are checked as they
+// are read, so a call with the wrong types gets an error and never wrong code.
+package intrinsic
+
+import (
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+)
+
+// families each lower the intrinsics that they know, and report whether the call was one of them.
+var families = [...]func(*call) bool{
+	(*call).system,
+	(*call).crossLane,
+}
+
+// Lowerer holds the storage that is reused from one call to the next.
+type Lowerer struct{ call call }
+
+// Is reports whether an instruction is a call of an intrinsic.
+func Is(in *mir.Instr) bool {
+	return in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
+}
+
+// Lower replaces a call of an intrinsic that the builder's rule has been given.
+func (l *Lowerer) Lower(b *rewrite.Builder, in *mir.Instr) {
+	defs := in.NumDefs()
+	c := &l.call
+	*c = call{Builder: b, in: in, results: in.Ops[:defs], args: in.Ops[defs+1:]}
+	c.name = strings.TrimPrefix(b.F.NameOf(in.Ops[defs]), "amdgcn.")
+	for _, family := range families {
+		if family(c) {
+			if in.Block != nil {
+				c.finish()
+			}
+			return
+		}
+	}
+	diag.Fail(in.Pos, "the intrinsic %s is not supported", c.fullName())
+}
