@@ -8,6 +8,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/emu"
 	"github.com/gfxc/gfxc/core/internal/emu/launch"
+	"github.com/gfxc/gfxc/core/internal/input"
 )
 
 // RunOptions says how to compile a source that is not yet assembly, and how to run it.
@@ -16,7 +17,7 @@ type RunOptions struct {
 	// Inexact makes approximate instructions, such as v_rcp and v_sqrt, err by their documented bound.
 	Inexact bool
 	// Steps limits the work of the launch; a scalar instruction is one step, and a vector one 16 or
-	// more. 0 stands for 40 million, which is about a second.
+	// more. 0 stands for 20 million, which is about a second.
 	Steps int64
 }
 
@@ -80,8 +81,8 @@ type runJob struct {
 	options RunOptions
 	program *asm.Program
 	launch  *launch.Launch
-	// lines is nil if the assembly was compiled from the source, whose lines are not its own.
-	lines, launchLines *diag.Lines
+	// text is nil if the assembly was compiled from the source, whose lines are not its own.
+	text, launchText *input.Text
 }
 
 func (j *runJob) recoverFault() {
@@ -90,27 +91,31 @@ func (j *runJob) recoverFault() {
 	}
 }
 
-func locateIn(lines *diag.Lines, m diag.Message) Diagnostic {
+func locateIn(text *input.Text, m diag.Message) Diagnostic {
 	d := Diagnostic{Severity: m.Severity.String(), Message: m.Text}
-	if lines != nil {
-		d.Line, d.Column, _ = lines.Locate(m.Pos)
+	if text != nil {
+		d.Line, d.Column = text.Locate(m.Pos)
 	}
 	return d
 }
 
 func (j *runJob) report(m diag.Message) {
-	j.result.Diagnostics = append(j.result.Diagnostics, locateIn(j.lines, m))
+	j.result.Diagnostics = append(j.result.Diagnostics, locateIn(j.text, m))
 }
 
 func (j *runJob) reportLaunch(m diag.Message) {
-	j.result.LaunchDiagnostics = append(j.result.LaunchDiagnostics, locateIn(j.launchLines, m))
+	j.result.LaunchDiagnostics = append(j.result.LaunchDiagnostics, locateIn(j.launchText, m))
 }
 
 // loadProgram reads assembly, and compiles any other source first.
 func (j *runJob) loadProgram(source string) bool {
 	options := assemblyOptions(j.options.Options)
-	if asm.IsAssembly(source) {
-		j.lines = diag.NewLines(source)
+	var notes diag.List
+	if text := input.Read(source, options.CPU, &notes); text.Kind == input.Assembly {
+		j.text, source = text, text.Source
+		for _, note := range notes {
+			j.report(note)
+		}
 	} else {
 		compiled := Compile(source, j.options.Options)
 		if j.result.Diagnostics = compiled.Diagnostics; compiled.Assembly == "" {
@@ -143,9 +148,13 @@ func assemblyOptions(options Options) asm.Options {
 }
 
 func (j *runJob) loadLaunch(text string) bool {
-	j.launchLines = diag.NewLines(text)
+	var messages diag.List
+	if j.launchText = input.Read(text, "", &messages); messages.Failed() {
+		j.reportLaunch(*diag.Errorf(0, "the launch is past the limit of %d MB", input.MaxBytes>>20))
+		return false
+	}
 	var failure *diag.Message
-	if j.launch, failure = launch.Parse(text); failure != nil {
+	if j.launch, failure = launch.Parse(j.launchText.Source); failure != nil {
 		j.reportLaunch(*failure)
 	}
 	return failure == nil

@@ -117,3 +117,18 @@ func TestRunTakesDisassembly(t *testing.T) {
 		t.Errorf("got %+v", result)
 	}
 }
+
+func TestRunTakesPastedText(t *testing.T) {
+	paste := func(text string) string {
+		return "\uFEFFLike this:\r\n```\r\n" + strings.ReplaceAll(text, "\n", "\r\n") + "\r\n```"
+	}
+	want := Run(doubler, doublerLaunch, RunOptions{}).Output
+	curly := strings.Replace(doublerLaunch, `"grid"`, "\u201cgrid\u201d\u00a0", 1)
+	if got := Run(paste(doubler), paste(curly), RunOptions{}); got.Output != want {
+		t.Errorf("got %+v", got)
+	}
+	faulty := paste(strings.Replace(doubler, "s_waitcnt vmcnt(0)", "", 1))
+	if got := Run(faulty, doublerLaunch, RunOptions{}).Diagnostics; got[len(got)-1].Line != 12 {
+		t.Errorf("got %+v", got)
+	}
+}

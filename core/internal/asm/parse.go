@@ -259,17 +259,3 @@ func (p *parser) link() {
 		p.Kernels[i].Metadata = byName[p.Kernels[i].Name]
 	}
 }
-
-// IsAssembly tells assembly from IR and MIR by the first line that only one of them could have.
-func IsAssembly(text string) bool {
-	for line := range strings.Lines(text) {
-		word, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(line, "\t", " ")), " ")
-		switch family, _, _ := strings.Cut(word, "_"); {
-		case word == "define", word == "declare", word == "target", word == "---", word == "name:":
-			return false
-		case word == ".amdgcn_target", word == ".text", word != family && (family == "s" || family == "v"):
-			return true
-		}
-	}
-	return false
-}

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"github.com/gfxc/gfxc/core/internal/emu/alu"
 	"github.com/gfxc/gfxc/core/internal/emu/fp"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
@@ -51,11 +52,15 @@ func stepsOf(in *inst) int64 {
 	case in.is(smem | laneAccess):
 		return 2
 	case in.matrix != nil:
-		return int64(in.matrix.products() / 8)
-	case in.is(vmem | lds), in.scaled != nil:
-		return 64
-	case in.op.Src[0].Float != nil, in.op.Dst.Float != nil, in.high != nil:
-		return 32
+		return int64(in.matrix.results() * (32 + in.matrix.depth) / 16)
+	case in.scaled != nil:
+		return 64 * int64(in.scaled.count)
+	case in.high != nil, in.op.Has(alu.Dot):
+		return 192
+	case in.is(vmem | lds):
+		return 96
+	case in.op.Src[0].Float != nil, in.op.Dst.Float != nil, in.dual != nil:
+		return 48
 	}
 	return 16
 }

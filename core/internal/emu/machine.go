@@ -25,7 +25,7 @@ import (
 
 const (
 	// DefaultSteps is the limit on a launch's work; see stepsOf for what an instruction counts as.
-	DefaultSteps = 40_000_000
+	DefaultSteps = 20_000_000
 	// MaxMemory limits the bytes of a launch's buffers, and those of the scratch in use at one time.
 	MaxMemory = 256 << 20
 	// turn is how many instructions a wave runs before the next one of its workgroup has a go.

@@ -46,7 +46,7 @@ const (
 	rdna4
 )
 
-func (x *matrix) products() int { return x.blocks * x.rows * x.rows * x.depth }
+func (x *matrix) results() int { return x.blocks * x.rows * x.rows }
 
 func (x *matrix) isDouble() bool { return x.types[0].Float == fp.F64 }
 
@@ -68,7 +68,7 @@ func (d *decoder) matrixInstruction(family, name string) {
 	if x.sparse {
 		stored /= 2
 	}
-	results := dwordsOf(uint(x.blocks*x.rows*x.rows/d.m.lanes) * x.resultSpacing())
+	results := dwordsOf(uint(x.results()/d.m.lanes) * x.resultSpacing())
 	d.dst.operand = d.vectorRegisters(results, writesVector)
 	d.src[0] = d.vectorRegisters(dwordsOf(uint(stored/x.groups)*x.types[0].Bits), readsVector)
 	d.src[1] = d.vectorRegisters(dwordsOf(uint(x.depth/x.groups)*x.types[1].Bits), readsVector)
@@ -315,7 +315,7 @@ func (w *wave) runMatrix(in *inst) {
 		lane, item int
 		code       uint64
 	}
-	results := make([]element, 0, x.blocks*x.rows*x.rows)
+	results := make([]element, 0, x.results())
 	for block := range x.blocks {
 		a, b := w.gather(in, 0, block), w.gather(in, 1, block)
 		for row := range x.rows {

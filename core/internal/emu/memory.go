@@ -172,9 +172,6 @@ func (w *wave) swizzledBytes(address uint64, size, lane int) []byte {
 }
 
 func littleEndian(data []byte) (x uint64) {
-	if len(data) == 4 {
-		return uint64(data[0]) | uint64(data[1])<<8 | uint64(data[2])<<16 | uint64(data[3])<<24
-	}
 	for i, b := range data {
 		x |= uint64(b) << (8 * i)
 	}

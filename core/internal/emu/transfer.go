@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
 
@@ -17,6 +18,7 @@ type progress struct {
 	// addresses holds the vector part of each lane's address, which a load may overwrite.
 	addresses alu.Lanes
 	buffer    resource
+	gathered  [16]byte
 }
 
 func (w *wave) beginAccess(a *access) {
@@ -161,8 +163,14 @@ func (a *access) piece() int {
 	return a.size
 }
 
-// read returns one part of a lane's access, with zeros for what is out of range.
-func (w *wave) read(a *access, lane, part int) (data [16]byte) {
+// read returns one part of a lane's access, with zeros for what is out of range. The bytes are good
+// until the next call.
+func (w *wave) read(a *access, lane, part int) []byte {
+	if a.addressing != byBuffer {
+		return w.locate(a, lane, part, 0, a.size)
+	}
+	data := w.progress.gathered[:a.size]
+	clear(data)
 	for at, piece := 0, a.piece(); at < a.size; at += piece {
 		copy(data[at:], w.locate(a, lane, part, at, piece))
 	}
@@ -177,13 +185,13 @@ func (w *wave) load(in *inst, lane, part int) {
 	}
 	data := w.read(a, lane, part)
 	if a.size < 4 {
-		x := dst.field.Extend(a.element().Extend(littleEndian(data[:4])))
+		x := dst.field.Extend(a.element().Extend(littleEndian(data)))
 		register := &w.vector(&dst.operand, 0)[lane]
 		*register = *register&dst.keep | uint32(x)<<dst.shift
 		return
 	}
 	for i := range a.size / 4 {
-		w.vector(&dst.operand, part*a.size/4+i)[lane] = uint32(littleEndian(data[4*i : 4*i+4]))
+		w.vector(&dst.operand, part*a.size/4+i)[lane] = binary.LittleEndian.Uint32(data[4*i:])
 	}
 }
 
@@ -196,7 +204,7 @@ func (w *wave) save(in *inst, lane, part int) {
 	var data [16]byte
 	source := &a.data[part]
 	for i := range a.dwords() {
-		putLittleEndian(data[4*i:4*i+4], uint64(w.vector(source, i)[lane]>>source.shift))
+		binary.LittleEndian.PutUint32(data[4*i:], w.vector(source, i)[lane]>>source.shift)
 	}
 	for at, piece := 0, a.piece(); at < a.size; at += piece {
 		copy(w.locate(a, lane, part, at, piece), data[at:])
@@ -209,10 +217,10 @@ func (w *wave) loadToLDS(in *inst, lane, _ int) {
 	data, slot := w.read(a, lane, 0), 16
 	if a.size <= 4 {
 		slot = 4
-		putLittleEndian(data[:4], a.element().Extend(littleEndian(data[:4])))
+		data = binary.LittleEndian.AppendUint32(p.gathered[:0], uint32(a.element().Extend(littleEndian(data))))
 	}
 	at, size := w.s[asm.M0]&(1<<18-1)+uint32(a.offsets[0])+uint32(slot*lane), max(a.size, 4)
-	copy(w.ldsBytes(at, size, lane, true), data[:])
+	copy(w.ldsBytes(at, size, lane, true), data)
 	p.ldsStart, p.ldsEnd = min(p.ldsStart, at), max(p.ldsEnd, at+uint32(size))
 }
 
@@ -229,7 +237,7 @@ func (w *wave) runTransposingLoad(in *inst) {
 	loaded, received := a.size*8/width, int(in.dst.count)*32/width
 	readers := w.lanes * received / loaded
 	for lane := 0; lane < readers && w.exec() != 0; lane++ {
-		rows[lane] = w.read(a, lane, 0)
+		copy(rows[lane][:], w.read(a, lane, 0))
 	}
 	for lane := 0; lane < w.lanes && w.exec() != 0; lane++ {
 		column := lane % readers
@@ -274,7 +282,7 @@ func (w *wave) runScalarLoad(in *inst) {
 		putLittleEndian(data[:4], a.element().Extend(littleEndian(data[:4])))
 	}
 	for i := range int(in.dst.count) {
-		w.s[int(in.dst.reg)+i] = uint32(littleEndian(data[4*i : 4*i+4]))
+		w.s[int(in.dst.reg)+i] = binary.LittleEndian.Uint32(data[4*i:])
 	}
 	w.issue(w.scalarCounter(), flight{in: in, stream: unordered, holds: writes}, scalarLatency)
 }

@@ -25,6 +25,9 @@ func (o *Operation) applyFloat(env Env, result *Lanes, src *[3]Lanes, exec, flag
 	if o.Has(reversed) {
 		as, bs = bs, as
 	}
+	if u.isPlainSingle() {
+		exec = u.applyPlainSingle(result, as, bs, &src[2], exec)
+	}
 	for rest := exec; rest != 0; rest &= rest - 1 {
 		lane := bits.TrailingZeros64(rest) & 63
 		a, b, c := as[lane], bs[lane], src[2][lane]
@@ -41,6 +44,35 @@ func (o *Operation) applyFloat(env Env, result *Lanes, src *[3]Lanes, exec, flag
 		}
 	}
 	return flagsOut
+}
+
+// isPlainSingle reports whether the operation is the common f32 arithmetic that no mode or modifier alters.
+func (u *floatUnit) isPlainSingle() bool {
+	return (u.op == opAdd || u.op == opSub || u.op == opMul || u.op == opFMA && u.Table != MixedPrecision) &&
+		u.inner == fp.Context{Format: fp.F32} && !u.flushIn[0] && !u.flushOut && !u.Clamp && u.Scale == 0 && !u.Has(zeroWins)
+}
+
+// applyPlainSingle is a short cut through Go's own arithmetic. It returns the lanes whose result is a
+// NaN, which are left for the general way.
+func (u *floatUnit) applyPlainSingle(result, as, bs, cs *Lanes, exec uint64) (left uint64) {
+	for ; exec != 0; exec &= exec - 1 {
+		lane := bits.TrailingZeros64(exec) & 63
+		x, y := math.Float32frombits(uint32(as[lane])), math.Float32frombits(uint32(bs[lane]))
+		switch u.op {
+		case opAdd:
+			x += y
+		case opSub:
+			x -= y
+		case opMul:
+			x *= y
+		default:
+			x = float32(u.inner.FMA(float64(x), float64(y), float64(math.Float32frombits(uint32(cs[lane])))))
+		}
+		if result[lane] = uint64(math.Float32bits(x)); x != x {
+			left |= 1 << lane
+		}
+	}
+	return left
 }
 
 // half computes one of the two results of a packing conversion.

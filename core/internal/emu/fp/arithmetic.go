@@ -102,10 +102,15 @@ func (c Context) settle(nearest, residual float64) float64 {
 	case c.Rounding == TowardZero:
 		move = nearest != 0 && (residual < 0) == (nearest > 0)
 	}
-	if move {
-		return math.Nextafter(nearest, math.Copysign(math.Inf(1), residual))
+	switch {
+	case !move:
+		return nearest
+	case nearest == 0:
+		return math.Copysign(math.SmallestNonzeroFloat64, residual)
+	case (residual > 0) == (nearest > 0):
+		return math.Float64frombits(math.Float64bits(nearest) + 1)
 	}
-	return nearest
+	return math.Float64frombits(math.Float64bits(nearest) - 1)
 }
 
 // overflow settles an infinite result, which is exact only if an operand was infinite.

@@ -87,6 +87,9 @@ func (f *Format) Decode(code uint64) float64 {
 	if f == F64 {
 		return math.Float64frombits(code)
 	}
+	if single := math.Float32frombits(uint32(code)); f == F32 && single == single {
+		return float64(single)
+	}
 	magnitude := code & (f.Sign() - 1)
 	sign := code >> (f.Exponent + f.Fraction) << 63
 	exponent := int(magnitude >> f.Fraction)
@@ -113,6 +116,9 @@ func (f *Format) Encode(x float64, rounding Rounding) uint64 {
 	sign := code >> 63 * f.Sign()
 	if x != x {
 		return f.encodeNaN(sign, code)
+	}
+	if f == F32 && rounding == Nearest && math.Abs(x) <= math.MaxFloat32 {
+		return uint64(math.Float32bits(float32(x)))
 	}
 	outward := rounding == Up && sign == 0 || rounding == Down && sign != 0
 	magnitude := f.roundMagnitude(code&^(1<<63), rounding == Nearest, outward)

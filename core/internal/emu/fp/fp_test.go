@@ -38,10 +38,11 @@ func TestLargestValues(t *testing.T) {
 
 func TestEncodeAgreesWithGo(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
+	general := *F32 // a copy does not take the short cut through Go's own conversion
 	for range 200_000 {
 		// Few significant bits make ties common.
 		x := math.Ldexp(float64(random.Int64N(1<<27)-1<<26), random.IntN(300)-185)
-		if got, want := F32.Encode(x, Nearest), math.Float32bits(float32(x)); uint32(got) != want {
+		if got, want := general.Encode(x, Nearest), math.Float32bits(float32(x)); uint32(got) != want {
 			t.Fatalf("%x gives %#x, want %#x", x, got, want)
 		}
 	}
