@@ -71,11 +71,3 @@ type Target struct {
 	// WaveSizes lists the wave sizes that the processor has, the default first.
 	WaveSizes []int `json:"waveSizes"`
 }
-
-// Compile turns LLVM IR or MIR into assembly. Bad input is reported in the result's diagnostics.
-func Compile(source string, options Options) Result {
-	return Result{Diagnostics: []Diagnostic{{Severity: "error", Message: "the pipeline has no passes"}}}
-}
-
-// Targets lists the processors, oldest family first.
-func Targets() []Target { return nil }
