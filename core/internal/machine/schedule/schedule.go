@@ -91,7 +91,13 @@ func (p *Pass) mostWaves() int {
 	if p.f.Options.Strategy == mir.MostILP {
 		return max(abi.MinWaves, 1)
 	}
-	return max(min(abi.MaxWaves, p.f.Target.WavesForLDS(abi.LDSSize, abi.MaxWorkgroupSize)), abi.MinWaves, 1)
+	waves := p.f.Target.WavesForLDS(abi.LDSSize, abi.MaxWorkgroupSize)
+	if abi.WorkgroupSize[0] == 0 {
+		// The launch may choose smaller workgroups, which leave fewer of a SIMD's slots empty.
+		const usualWorkgroupSize = 256
+		waves = max(waves, p.f.Target.WavesForLDS(abi.LDSSize, min(abi.MaxWorkgroupSize, usualWorkgroupSize)))
+	}
+	return max(min(abi.MaxWaves, waves), abi.MinWaves, 1)
 }
 
 // limitAt returns the pressure that allows an occupancy. It leaves the allocator some room, since tuples
