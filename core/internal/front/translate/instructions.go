@@ -200,7 +200,7 @@ func (p *Pass) changeSpace(t mir.Type, x mir.Reg) mir.Reg {
 	case from.Elem().Bits() == 32 && t.Elem().Bits() == 32:
 		return p.Value(isa.G_IMPLICIT_DEF, t) // no address lies in both spaces
 	case from.Elem().Bits() == 32:
-		return p.Value(isa.G_ADDRSPACE_CAST, t, x, p.aperture(from.Space()))
+		return p.ValueOf(isa.G_ADDRSPACE_CAST, t, mir.Use(x), mir.ImplicitUse(p.aperture(from.Space())))
 	}
 	return p.Value(isa.G_ADDRSPACE_CAST, t, x)
 }

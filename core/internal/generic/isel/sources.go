@@ -185,6 +185,9 @@ func (p *Pass) fits(op isa.Op, operands ...mir.Operand) bool {
 func (p *Pass) fitSources(op isa.Op, sources []source) {
 	var all, kept [3]isa.Source
 	for k := range sources {
+		if o := &sources[k].Operand; o.Kind == mir.KindFrame {
+			*o = p.inRegister(mir.SGPR, 1, *o) // frame lowering may need instructions of its own for it
+		}
 		all[k] = p.F.Source(sources[k].Operand)
 	}
 	d := op.Desc()
