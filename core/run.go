@@ -2,13 +2,14 @@ package core
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/asm"
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/emu"
 	"github.com/gfxc/gfxc/core/internal/emu/launch"
 	"github.com/gfxc/gfxc/core/internal/input"
+	"github.com/gfxc/gfxc/core/internal/pipeline"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // RunOptions says how to compile a source that is not yet assembly, and how to run it.
@@ -109,12 +110,16 @@ func (j *runJob) reportLaunch(m diag.Message) {
 
 // loadProgram reads assembly, and compiles any other source first.
 func (j *runJob) loadProgram(source string) bool {
-	options := assemblyOptions(j.options.Options)
 	var notes diag.List
+	flags := pipeline.ParseFlags(j.options.words(), &notes)
+	options := asm.Options{CPU: flags.CPU, Attributes: flags.Attributes}
 	if text := input.Read(source, options.CPU, &notes); text.Kind == input.Assembly {
 		j.text, source = text, text.Source
 		for _, note := range notes {
 			j.report(note)
+		}
+		if notes.Failed() {
+			return false
 		}
 	} else {
 		compiled := Compile(source, j.options.Options)
@@ -122,29 +127,17 @@ func (j *runJob) loadProgram(source string) bool {
 			return false
 		}
 		source = compiled.Assembly
-		options = assemblyOptions(Options{CPU: compiled.CPU, WaveSize: compiled.WaveSize})
+		options = asm.Options{CPU: compiled.CPU, Attributes: "+wavefrontsize" + strconv.Itoa(compiled.WaveSize)}
 	}
 	var failure *diag.Message
 	if j.program, failure = asm.Parse(source, options); failure != nil {
 		j.report(*failure)
+		return false
 	}
-	return failure == nil
-}
-
-func assemblyOptions(options Options) asm.Options {
-	result := asm.Options{CPU: options.CPU}
-	if options.WaveSize != 0 {
-		result.Attributes = "+wavefrontsize" + strconv.Itoa(options.WaveSize)
+	if chosen := target.Find(options.CPU); chosen != 0 && !j.program.Target.Is(chosen) {
+		j.report(diag.Message{Severity: diag.Note, Text: "the assembly names its processor, so it runs as " + j.program.Target.Name})
 	}
-	for _, flag := range options.Flags {
-		if cpu, ok := strings.CutPrefix(flag, "-mcpu="); ok {
-			result.CPU = cpu
-		}
-		if attributes, ok := strings.CutPrefix(flag, "-mattr="); ok {
-			result.Attributes += "," + attributes
-		}
-	}
-	return result
+	return true
 }
 
 func (j *runJob) loadLaunch(text string) bool {

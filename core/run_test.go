@@ -118,6 +118,13 @@ func TestRunTakesDisassembly(t *testing.T) {
 	}
 }
 
+func TestRunChoosesTheProcessor(t *testing.T) {
+	result := Run(doubler, doublerLaunch, RunOptions{Options: Options{CPU: "gfx900"}})
+	if firstBuffer(t, result)[0] != 42 || !strings.Contains(result.Diagnostics[0].Message, "runs as gfx1100") {
+		t.Errorf("got %+v", result.Diagnostics)
+	}
+}
+
 func TestRunTakesPastedText(t *testing.T) {
 	paste := func(text string) string {
 		return "\uFEFFLike this:\r\n```\r\n" + strings.ReplaceAll(text, "\n", "\r\n") + "\r\n```"

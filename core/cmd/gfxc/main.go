@@ -28,6 +28,11 @@ Flags are spelled as llc's:
     -run-pass=A,B, -start-before, -start-after, -stop-before, -stop-after=PASS
     -print-after-all, -verify-machineinstrs
     -misched=STRATEGY, -enable-amdgpu-aa=0, -amdgpu-use-aa-in-codegen=0
+
+gfxc run also takes:
+
+    -inexact    approximate instructions err by their documented bound
+    -steps=N    the limit on the launch's work
 `
 
 // console is where the command reads and writes.
@@ -51,7 +56,11 @@ func (c console) main(args []string) (status int) {
 		fmt.Fprint(c.out, usage)
 		return 0
 	}
-	if err := c.compile(args); err != nil {
+	command := c.compile
+	if len(args) > 0 && args[0] == "run" {
+		command, args = c.run, args[1:]
+	}
+	if err := command(args); err != nil {
 		if err != errReported {
 			fmt.Fprintln(c.errors, "gfxc: error:", err)
 		}

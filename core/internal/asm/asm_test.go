@@ -113,7 +113,6 @@ func TestErrors(t *testing.T) {
 		".data\ns_endpgm":    "outside a code section",
 		"s_mov_b32 s0, " + strings.Repeat("(", 1000): "limit",
 		"a = b\nb = a\ns_mov_b32 s0, a":              "refers to itself",
-		`.amdgcn_target "amdgcn-amd-amdhsa--gfx942"`: "is for gfx942, but the chosen processor is gfx900",
 	} {
 		if _, failure := Parse(text, Options{CPU: "gfx900"}); failure == nil || !strings.Contains(failure.Text, want) || failure.Pos == 0 {
 			t.Errorf("%.40q: got %+v, want %q", text, failure, want)

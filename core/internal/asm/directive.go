@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
-	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // ignoredDirectives tell linkers and debuggers things that do not bear on a run.
@@ -52,23 +51,15 @@ func (p *parser) directive(pos diag.Pos, name string, s *scanner) {
 	}
 }
 
-// targetDirective takes the processor and its settings from the text, unless the caller chose another.
+// targetDirective takes the processor and its settings from the text.
 func (p *parser) targetDirective(s *scanner) {
 	pos, id := s.pos(), s.quoted()
 	at := strings.LastIndex(id, "-gfx")
 	if at < 0 {
 		diag.Fail(pos, "%q names no processor", id)
 	}
-	named := id[at+1:]
-	if p.options.CPU != "" {
-		chosen, _, _ := strings.Cut(p.options.CPU, ":")
-		if processor, _, _ := strings.Cut(named, ":"); target.Find(processor) != target.Find(chosen) {
-			p.target()
-			diag.Fail(pos, "this assembly is for %s, but the chosen processor is %s", processor, chosen)
-		}
-	}
 	if p.Target == nil {
-		p.setTarget(pos, named)
+		p.setTarget(pos, id[at+1:])
 	}
 }
 

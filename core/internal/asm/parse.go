@@ -13,7 +13,7 @@ import (
 // MaxData limits the bytes of a module's constants, and those of its variables.
 const MaxData = 64 << 20
 
-// Options choose the processor. An empty CPU is taken from the text, and is gfx900 if it names none.
+// Options choose the processor for a text that names none. An empty CPU is gfx900.
 type Options struct{ CPU, Attributes string }
 
 type section uint8

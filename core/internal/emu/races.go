@@ -283,7 +283,7 @@ func (w *wave) checkStaleScalars(in *inst) {
 	if in.is(valu) {
 		w.failIfAny(read.and(w.staleVALU), message+"va_sdst")
 		w.failIfAny(read.and(w.staleVCC), message+"va_vcc")
-	} else if !read.empty() {
+	} else if !in.named.and(setOf(0, asm.M0)).empty() {
 		w.staleVALU, w.staleVCC = scalarSet{}, scalarSet{} // the scalar unit waits for them itself
 	}
 	if anyPair && in.is(valu) {
