@@ -26,10 +26,10 @@ type hider struct {
 	stalled, urgent, plain heap
 	skipped                []int32
 	// head is the first place that is not scheduled.
-	head    int32
-	clock   int32
-	current pressure
-	out     []int32
+	head           int32
+	clock, starved int32
+	current        pressure
+	out            []int32
 }
 
 type slot struct {
@@ -46,17 +46,25 @@ type slot struct {
 // maxTries bounds the candidates that are tried for one place.
 const maxTries = 6
 
-func (h *hider) start(p *Pass, peak, limit pressure) {
+// run schedules all regions. It returns an estimate of the function's cycles, and of those in which a load
+// could have been issued but for the limit.
+func (h *hider) run(p *Pass, peak, limit pressure) (cycles, starved int64) {
 	h.Pass, h.limit, h.reached = p, limit, peak
 	h.placeOf = slab.Grown(h.placeOf, len(p.nodes))
+	for i := range p.regions {
+		if r := &p.regions[i]; !r.grouped && r.end-r.first >= 3 {
+			h.hide(r)
+			const tripsLog2, deepest = 3, 4
+			trips := tripsLog2 * min(p.f.Flow().Cycles.Depth(r.block.ID), deepest)
+			cycles, starved = cycles+int64(h.clock)<<trips, starved+int64(h.starved)<<trips
+		}
+	}
+	return cycles, starved
 }
 
 func (h *hider) hide(r *region) {
-	if r.end-r.first < 3 {
-		return
-	}
-	h.r, h.base = r, append(h.base[:0], h.order[r.first:r.end]...)
-	h.loadsLeft, h.arrival = 0, 0
+	h.r, h.base = r, h.baseOrder[r.first:r.end]
+	h.loadsLeft, h.arrival, h.starved = 0, 0, 0
 	if !h.findDueTimes() {
 		return
 	}
@@ -109,6 +117,7 @@ func (h *hider) findDueTimes() (delays bool) {
 			}
 		}
 	}
+	h.clock = clock
 	return delays
 }
 
@@ -175,6 +184,9 @@ func (h *hider) pick() int32 {
 	}
 	if place := h.filler(room); place != none {
 		return place
+	}
+	if urgent != none {
+		h.starved += h.stalled.key() - h.clock
 	}
 	h.clock = h.stalled.key()
 	return none

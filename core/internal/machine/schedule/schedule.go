@@ -30,6 +30,8 @@ type Pass struct {
 	builder builder
 	orderer orderer
 	hider   hider
+	// baseOrder is what order was before latency was hidden.
+	baseOrder []int32
 	// unread is indexed by value. It counts the nodes of the current region that have yet to read it.
 	unread []int32
 }
@@ -63,13 +65,30 @@ func (p *Pass) Run(f *mir.Func) {
 		p.orderer.choose(p, &p.regions[i], roomy)
 		peak = peak.max(p.regions[i].peak)
 	}
-	p.hider.start(p, peak, p.limit(peak))
+	if f.Options.Strategy != mir.FewestRegisters {
+		p.hideLatency(peak)
+	}
 	for i := range p.regions {
-		r := &p.regions[i]
-		if !r.grouped && f.Options.Strategy != mir.FewestRegisters {
-			p.hider.hide(r)
-		}
-		p.relink(r)
+		p.relink(&p.regions[i])
+	}
+}
+
+// hideLatency schedules for the best occupancy that the base orders reach. If those leave next to no
+// registers for loads, and the function would spend much of its time waiting for that reason, it gives up a wave.
+func (p *Pass) hideLatency(peak pressure) {
+	t, fewest, waves := p.f.Target, max(p.f.ABI.MinWaves, 1), p.mostWaves()
+	for waves > fewest && int(peak.vector) > t.VGPRsForWaves(waves) {
+		waves--
+	}
+	limit := p.limitAt(waves)
+	if int(peak.vector) <= t.VGPRsForWaves(waves) {
+		limit.vector = max(limit.vector, peak.vector)
+	}
+	p.baseOrder = append(p.baseOrder[:0], p.order...)
+	cycles, starved := p.hider.run(p, peak, limit)
+	const leastRoom, manyWaves = 4, 4
+	if waves > max(fewest, manyWaves) && limit.vector-peak.vector < leastRoom && starved > cycles/4 {
+		p.hider.run(p, peak, p.limitAt(waves-1))
 	}
 }
 
@@ -114,15 +133,6 @@ func (p *Pass) limitAt(waves int) pressure {
 	}
 	const reservedSGPRs = 12
 	return pressure{int32(sgprs - reservedSGPRs), int32(vgprs - 1 - vgprs/16)}
-}
-
-// limit returns the pressure allowed at the best occupancy that the base orders reach.
-func (p *Pass) limit(peak pressure) pressure {
-	waves := p.mostWaves()
-	for waves > max(p.f.ABI.MinWaves, 1) && int(peak.vector) > p.f.Target.VGPRsForWaves(waves) {
-		waves--
-	}
-	return p.limitAt(waves)
 }
 
 // relink puts a region's instructions in the order of its nodes.
