@@ -28,7 +28,7 @@ var checks = []check{
 	{"web", "Node and browser tests", testWeb},
 }
 
-// requirements are the programs that tests call besides Go and Node.
+// requirements are the programs that tests and benchmarks call besides Go and Node.
 var requirements = []struct{ group, program, debianPackage string }{
 	{"go", "llvm-mc-22", "llvm-22"},
 	{"go", "FileCheck-22", "llvm-22-tools"},
@@ -36,6 +36,9 @@ var requirements = []struct{ group, program, debianPackage string }{
 	{"web", "llvm-cxxfilt-22", "llvm-22"},
 	{"web", "hugo", "hugo"},
 	{"web", chromium(), "chromium"},
+	{"bench", llc, "llvm-22"},
+	{"bench", "llvm-link-22", "llvm-22"},
+	{"bench", "time", "time"},
 }
 
 func chromium() string {
@@ -87,7 +90,7 @@ func checkRequirements(groups []string) error {
 		return nil
 	}
 	slices.Sort(packages)
-	return fmt.Errorf("the tests need these programs on PATH: %s\nOn Debian: sudo apt-get install %s\n"+
+	return fmt.Errorf("these programs are needed on PATH: %s\nOn Debian: sudo apt-get install %s\n"+
 		"CHROMIUM may name another Chromium or Chrome. \"go run ./build test lint\" needs none of them",
 		strings.Join(programs, ", "), strings.Join(slices.Compact(packages), " "))
 }
@@ -112,7 +115,7 @@ func lintGo() error {
 		run(command(nil, program, "./...")),
 		run(command(jsEnv, "go", "vet", "./core/...", "./wasm/...")),
 		run(command(jsEnv, program, "./core/...", "./wasm/...")),
-		run(command(wasiEnv, "go", "vet", "./core/...")),
+		run(command(wasiEnv, "go", "vet", "./core/cmd/...")),
 	)
 }
 

@@ -4,6 +4,7 @@
 //	go run ./build package   write only what the npm package holds
 //	go run ./build serve     write dist/, serve the site on loopback and rebuild on a change
 //	go run ./build test      run the linters and the Go, Node and browser tests
+//	go run ./build bench     measure speed, size and code quality beside llc
 //
 // It logs to standard error, since npm runs it inside "npm pack --json".
 package main
@@ -17,7 +18,7 @@ import (
 	"strings"
 )
 
-const usage = "usage: go run ./build [package | serve [-port N] | test [lint] [go] [web]]"
+const usage = "usage: go run ./build [package | serve [-port N] | test [lint] [go] [web] | bench [FILE.ll ...]]"
 
 func main() {
 	log.SetFlags(0)
@@ -40,6 +41,8 @@ func dispatch(args []string) error {
 		return serve(args[1:])
 	case "test":
 		return test(args[1:])
+	case "bench":
+		return bench(args[1:])
 	}
 	return errors.New(usage)
 }

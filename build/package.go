@@ -9,6 +9,7 @@ import (
 const (
 	packageDir = "dist/npm"
 	jsWasm     = packageDir + "/gfxc.wasm"
+	wasiWasm   = "dist/gfxc-wasi.wasm"
 )
 
 var (
@@ -19,6 +20,9 @@ var (
 // buildPackage writes the two wasm builds and the npm package's scripts, none of which needs node_modules.
 func buildPackage() error {
 	if err := buildWasm(jsEnv, "./wasm", jsWasm); err != nil {
+		return err
+	}
+	if err := buildWasm(wasiEnv, "./core/cmd/gfxc", wasiWasm); err != nil {
 		return err
 	}
 	worker, err := browserWorker()

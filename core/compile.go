@@ -12,6 +12,7 @@ import (
 func Compile(source string, options Options) Result {
 	var messages diag.List
 	flags := pipeline.ParseFlags(options.words(), &messages)
+	flags.Explain, flags.KeepSteps = flags.Explain || options.Explain, options.Passes
 	out := pipeline.Compile(source, flags, messages)
 	result := Result{Assembly: out.Text, Log: out.Log, InputCPU: out.InputCPU, CPU: flags.CPU, WaveSize: options.WaveSize}
 	if out.Target != nil {
@@ -31,9 +32,13 @@ func Compile(source string, options Options) Result {
 		result.Functions = append(result.Functions, Function{
 			Name: c.Name, Kernel: c.Kernel, FirstLine: c.FirstLine, LastLine: c.LastLine,
 			VGPRs: c.VGPRs, AGPRs: c.AGPRs, SGPRs: c.SGPRs, ScratchBytes: c.ScratchBytes, LDSBytes: c.LDSBytes,
-			CodeBytes: c.CodeBytes, Occupancy: c.Occupancy, LowerBound: c.LowerBound,
+			CodeBytes: c.CodeBytes, Occupancy: c.Occupancy, WorkgroupSize: c.WorkgroupSize(), LowerBound: c.LowerBound,
 		})
 	}
+	if flags.Explain {
+		result.Explanation = explanationOf(out)
+	}
+	result.Passes = passesOf(out)
 	return result
 }
 

@@ -10,6 +10,8 @@ type Options struct {
 	WaveSize int
 	// Flags are llc's flags, one word each, such as "-O0" or "-stop-after=legalizer".
 	Flags []string
+	// Explain asks for Result.Explanation, as -explain does, and Passes for Result.Passes. Neither changes the code.
+	Explain, Passes bool
 }
 
 // Result is the outcome of a compile.
@@ -27,6 +29,9 @@ type Result struct {
 	InputCPU string `json:"inputCpu,omitempty"`
 	// Functions describes each function of Assembly, in order.
 	Functions []Function `json:"functions"`
+	// Explanation and Passes are there if they were asked for.
+	Explanation *Explanation `json:"explanation,omitempty"`
+	Passes      []Pass       `json:"passes,omitempty"`
 }
 
 // Function holds the figures of one compiled function.
@@ -45,6 +50,8 @@ type Function struct {
 	CodeBytes    int `json:"codeBytes"`
 	// Occupancy is in waves per SIMD. It is 0 for a function that is only called.
 	Occupancy int `json:"occupancy"`
+	// WorkgroupSize is the most lanes that a kernel's workgroup may have.
+	WorkgroupSize int `json:"workgroupSize"`
 	// LowerBound is set if the function reaches a callee that the module does not define.
 	LowerBound bool `json:"lowerBound,omitempty"`
 }

@@ -119,8 +119,8 @@ export interface RunResult {
 export interface Pass {
   name: string;
   summary: string;
-  /** The module's IR or MIR after the pass; absent if the pass changed nothing. */
-  text?: string;
+  /** Each function that the pass changed, with its blocks afterwards as MIR. */
+  changes: { function: string; text: string }[];
 }
 
 /** What the passes recorded about their choices. "line" is in the assembly and "irLine" in the input; 0 is none. */

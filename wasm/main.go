@@ -48,6 +48,8 @@ func invoke(method string, args []safejs.Value) any {
 		return core.Compile(text(0), argument[core.Options](args[1]))
 	case "targets":
 		return core.Targets()
+	case "decode":
+		return newTextResult(core.Decode(text(0)))
 	case "describe":
 		return must(core.Describe(text(0), text(1)))
 	case "occupancy":

@@ -15,22 +15,22 @@ function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
 export class Answers {
   readonly #byLine: Map<number, ExplainedInstruction>;
   readonly #byIrLine: Map<number, ExplainedInstruction[]>;
-  /** Each name's values, in the order of the text: functions reuse names. */
   readonly #valuesByName: Map<string, ExplainedValue[]>;
-  /** The first line of each function's values, ascending. */
-  readonly #functionStarts: ExplainedValue[];
+  /** For each line of the input, how many functions have begun by then: they reuse names. */
+  readonly #functionAt: number[];
   readonly #assembly: string[];
 
   constructor(
     readonly result: Result,
     readonly explanation: Explanation,
+    source: string,
   ) {
     const { instructions, values } = explanation;
     this.#byLine = new Map(instructions.map((instruction) => [instruction.line, instruction]));
     this.#byIrLine = groupBy(instructions, ({ irLine }) => irLine);
-    const ordered = values.filter(({ irLine }) => irLine > 0).sort((a, b) => a.irLine - b.irLine);
-    this.#valuesByName = groupBy(ordered, ({ name }) => name);
-    this.#functionStarts = ordered.filter((value, index) => value.function !== ordered[index - 1]?.function);
+    this.#valuesByName = groupBy(values, ({ name }) => name);
+    let begun = 0;
+    this.#functionAt = source.split("\n").map((line) => (/^[^;%]*\bdefine\s/.test(line) ? ++begun : begun));
     this.#assembly = result.assembly.split("\n");
   }
 
@@ -50,10 +50,11 @@ export class Answers {
     return this.explanation.sources[(instruction?.source ?? 0) - 1];
   }
 
-  /** Finds the value that a name on a line of IR stands for. */
+  /** Finds the value that a name on a line of IR stands for. One that was inlined twice is divergent if either copy is. */
   value(name: string, irLine: number): ExplainedValue | undefined {
-    const owner = this.#functionStarts.findLast((value) => value.irLine <= irLine)?.function;
-    return this.#valuesByName.get(name)?.find((value) => value.function === owner);
+    const here = this.#functionAt[irLine - 1];
+    const copies = this.#valuesByName.get(name)?.filter((value) => this.#functionAt[value.irLine - 1] === here);
+    return copies?.find(({ divergent }) => divergent) ?? copies?.[0];
   }
 
   /** Follows a value back to where it became divergent. */

@@ -28,7 +28,8 @@ export function addAnswers(playground: Playground): void {
     if (busy || !good || good.result !== latest) return;
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
     const result = (await compileState(playground, good.state, signal, { explain: true }))?.value;
-    if (result?.explanation && !signal.aborted) known.update({ answers: new Answers(result, result.explanation) });
+    if (result?.explanation && !signal.aborted)
+      known.update({ answers: new Answers(result, result.explanation, good.state.source) });
   });
 
   const tint = uniformityTint(current);

@@ -21,7 +21,7 @@ const isAsset = (url: string) => url.startsWith(`${scope}assets/`);
 
 async function download(url: string): Promise<[string, Response]> {
   const kept = isAsset(url) ? await caches.match(url) : undefined;
-  const response = kept ?? (await fetch(url, { cache: isAsset(url) ? "force-cache" : "no-cache" }));
+  const response = kept ?? (await fetch(url, { cache: isAsset(url) ? "default" : "no-cache" }));
   if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
   // Some hosts redirect page.html to page, and a browser will not navigate to a response that says it was redirected.
   return [url, new Response(await response.blob(), { headers: response.headers })];

@@ -29,6 +29,8 @@ Flags are spelled as llc's:
     -print-after-all, -verify-machineinstrs
     -misched=STRATEGY, -enable-amdgpu-aa=0, -amdgpu-use-aa-in-codegen=0
 
+-explain, which is gfxc's own, adds comments that say why the code is as it is.
+
 gfxc run also takes:
 
     -inexact    approximate instructions err by their documented bound
@@ -85,6 +87,9 @@ func (c console) compile(args []string) error {
 	io.WriteString(c.errors, result.Log)
 	if c.report(name, source, result.Diagnostics) {
 		return errReported
+	}
+	if flags.Explain {
+		result.Assembly = explained(result)
 	}
 	return c.write(flags.Output, result.Assembly)
 }

@@ -47,6 +47,9 @@ type Code struct {
 	total      totals
 }
 
+// WorkgroupSize returns the most lanes that a workgroup of the function may have.
+func (c *Code) WorkgroupSize() int { return c.abi.MaxWorkgroupSize }
+
 // LineOf returns the line of the instruction with an ID, or 0 if it has none.
 func (c *Code) LineOf(id int32) int {
 	if int(id) >= len(c.instrLines) || c.instrLines[id] == 0 {

@@ -26,7 +26,7 @@ type Text struct {
 	Source string
 	Kind   Kind
 
-	pasted *diag.Lines
+	pasted, clean *diag.Lines
 	// edits has the shifts of each edit, the earliest first.
 	edits [][]shift
 	// notes wait for the last edit. They are tied to lines, which no edit moves.
@@ -91,6 +91,14 @@ func lineOffset(s string, line int) (offset int) {
 
 func (t *Text) note(offset int, text string) {
 	t.notes = append(t.notes, lineNote{strings.Count(t.Source[:offset], "\n"), text})
+}
+
+// Line returns the line of a position in Source, which no edit has moved, or 0 for no position.
+func (t *Text) Line(pos diag.Pos) int {
+	if t.clean == nil {
+		t.clean = diag.NewLines(t.Source)
+	}
+	return t.clean.Line(pos)
 }
 
 // Locate returns the line and the column in the pasted text, both counted from 1, of a position in

@@ -59,6 +59,9 @@ var refusals = [...]string{
 	cSource:      "this is C or C++ source, not LLVM IR; make IR with: " + cCommand,
 }
 
+// IsBinary reports whether the input is not text at all.
+func (t *Text) IsBinary() bool { return binaryKind(t.Source) != IR }
+
 // Refusal returns the error for a text that is neither IR nor MIR, and otherwise nil.
 func (t *Text) Refusal() *diag.Message {
 	if t.Kind <= MIR {

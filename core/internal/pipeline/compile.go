@@ -10,6 +10,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/emit"
+	"github.com/gfxc/gfxc/core/internal/explain"
 	"github.com/gfxc/gfxc/core/internal/front/prepare"
 	"github.com/gfxc/gfxc/core/internal/input"
 	"github.com/gfxc/gfxc/core/internal/ir"
@@ -31,6 +32,9 @@ type Output struct {
 	InputCPU string
 	// Codes are the functions of the assembly, in order.
 	Codes []*emit.Code
+	// Explained has the answers for each function, and Steps the passes, if the flags ask for them.
+	Explained []*explain.Function
+	Steps     []Step
 }
 
 type compilation struct {
@@ -59,6 +63,8 @@ type job struct {
 	usage     *mir.Usage
 	text, log []byte
 	messages  diag.List
+	explained *explain.Function
+	snapshots []snapshot
 }
 
 // Compile compiles a text. The messages so far are those about the flags.
@@ -160,6 +166,10 @@ func (c *compilation) plan() {
 func (c *compilation) add(j *job) {
 	j.number, j.turn = len(c.jobs), -1
 	j.done.Add(1)
+	if c.flags.Explain {
+		j.explained = new(explain.Function)
+		c.Explained = append(c.Explained, j.explained)
+	}
 	c.jobs, c.byName[j.name] = append(c.jobs, j), j
 }
 
@@ -230,6 +240,7 @@ func (c *compilation) compileAll() {
 
 func (c *compilation) join() {
 	c.stage = "printing the module"
+	c.joinSteps()
 	if !c.flags.printsMIR() {
 		for _, j := range c.jobs {
 			c.Codes = append(c.Codes, j.code)

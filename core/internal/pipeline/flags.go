@@ -19,6 +19,8 @@ type Flags struct {
 	Output string
 
 	PrintAfterAll bool
+	// KeepSteps asks for Output.Steps.
+	KeepSteps bool
 	mir.Options
 
 	// only lists the rows of -run-pass. Without it, the rows from first up to end are run.
@@ -122,6 +124,8 @@ func (f *Flags) set(name, value string, messages *diag.List) {
 		f.CodeObjectVersion, _ = strconv.Atoi(oneOf(name, value, "4", "5", "6"))
 	case "print-after-all":
 		f.PrintAfterAll = isOn(name, value)
+	case "explain":
+		f.Explain = isOn(name, value)
 	case "verify-machineinstrs":
 		f.Verify = isOn(name, value)
 	case "enable-amdgpu-aa":

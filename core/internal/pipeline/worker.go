@@ -25,6 +25,8 @@ type worker struct {
 	printer  mirtext.Printer
 	verifier verify.Verifier
 	emitter  emit.Printer
+	// lastSnapshot is the function's text after the pass before, if steps are kept.
+	lastSnapshot string
 }
 
 func newWorker(c *compilation) *worker {
@@ -72,6 +74,9 @@ func (w *worker) compile() {
 		return
 	}
 	j.code = w.emitter.Print(f, j.number)
+	if j.explained != nil {
+		j.explained.Finished(f, j.code)
+	}
 	if !f.ABI.IsEntry() {
 		usage := f.Usage
 		j.usage = &usage
@@ -97,6 +102,10 @@ func (w *worker) run(row int) {
 	w.step = pass.Name
 	w.runners[row].Run(f)
 	f.Has |= pass.gives
+	if row == 0 && f.Explaining() {
+		w.job.explained.Translated(f)
+	}
+	w.takeSnapshot(pass)
 	if w.flags.PrintAfterAll {
 		w.job.log = fmt.Appendf(w.job.log, "# *** IR Dump After %s on %s ***\n", pass.Name, f.Name)
 		w.job.log = append(w.printer.AppendBody(w.job.log, f), '\n')
@@ -116,6 +125,7 @@ func (w *worker) resume() {
 		f.ABI.CallConv = f.IR.CallConv
 	}
 	w.reader.Read(w.file, w.job.document, f)
+	w.takeSnapshot(&asRead)
 	if f.Options.Verify {
 		w.verifier.Baseline(f)
 	}

@@ -6,19 +6,9 @@ import type { Pass } from "../../../wasm/api";
 import { editorHost } from "../../editor/base";
 import { compileState } from "../../playground/compile-loop";
 import type { MountView } from "../../playground/output-pane";
-import { isMir } from "../../state/flags";
 import { latestOnly } from "../../state/latest-only";
 import { button, h, setChildren, setPressed } from "../../ui/dom";
 import { DIFF_OPTIONS, diffExtensions } from "../diff";
-
-/** Cuts one function out of a module's MIR or IR, or gives all of it if the function is not there. */
-function functionText(text: string, name: string | undefined): string {
-  const mir = isMir(text);
-  const parts = text.match(mir ? /^name:[\s\S]*?^\.\.\.$/gm : /^define [\s\S]*?^\}$/gm) ?? [];
-  const nameOf = (part: string) => (mir ? /^name:\s*['"]?(.*?)['"]?$/m : /@"?(.*?)"?\(/).exec(part)?.[1];
-  const kept = parts.filter((part) => name === undefined || nameOf(part) === name);
-  return kept.length > 0 ? `${kept.join("\n\n")}\n` : text;
-}
 
 /** A pass, and the shown functions before and after it. */
 interface Step {
@@ -29,11 +19,15 @@ interface Step {
   after: string;
 }
 
+/** name is the function to follow, or undefined for all. */
 function stepsOf(passes: Pass[], name: string | undefined): Step[] {
+  const texts = new Map<string, string>();
   let after = "";
   return passes.map((pass, index) => {
     const before = after;
-    if (pass.text) after = functionText(pass.text, name);
+    const changes = pass.changes.filter((change) => name === undefined || change.function === name);
+    for (const change of changes) texts.set(change.function, `name: ${change.function}\n${change.text}`);
+    if (changes.length > 0) after = [...texts.values()].join("\n");
     const earlier = passes.slice(0, index).filter((other) => other.name === pass.name).length;
     return { pass, id: earlier > 0 ? `${pass.name},${earlier}` : pass.name, before, after };
   });
@@ -74,12 +68,11 @@ export const mount: MountView = (panel, playground, signal) => {
       pass.summary,
       before === after && " It changed nothing here.",
     ]);
-    // Nothing is gained by a diff of IR against MIR.
-    const comparable = before !== "" && before !== after && isMir(before) === isMir(after);
+    const comparable = before !== "" && before !== after;
     const diff = comparable
       ? unifiedMergeView({ original: before, mergeControls: false, syntaxHighlightDeletions: false, ...DIFF_OPTIONS })
       : [];
-    const extensions = [diffExtensions("Code after the pass", isMir(after) ? "mir" : "llvm"), diff];
+    const extensions = [diffExtensions("Code after the pass", "mir"), diff];
     editor = new EditorView({ doc: after, extensions, parent: root, root });
   }
 

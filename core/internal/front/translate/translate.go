@@ -70,6 +70,11 @@ func (p *Pass) Run(f *mir.Func) {
 	p.completePhis()
 	p.unifyReturns()
 	f.SortBlocks()
+	if f.Explaining() {
+		for v := range p.values {
+			f.Record.Registers = append(f.Record.Registers, p.regs(ir.Value(v)))
+		}
+	}
 }
 
 func (p *Pass) blockOrder() []int32 {
