@@ -6,35 +6,54 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gfxc/gfxc/core/internal/emu/launch"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/irgen"
 )
 
-// particulars matches what differs between two reports of one fault: numbers and quoted instructions.
-var particulars = regexp.MustCompile(`(?s)\n.*|0x[0-9a-f]+|\d+`)
+// particulars matches what differs between two reports of one fault: places, numbers and operands.
+var particulars = regexp.MustCompile(`(?s)\n.*|: [%$].*|line \d+: ([a-z]+_\w+[^:]*?(:\d[^:]*?)*: )?| on [\w.]+:|in bb\.\d+ of \S+|0x[0-9a-f]+|\d+`)
 
 // Kind returns what reports of the same fault are likely to share.
 func (f *Failure) Kind() string {
 	if f.Stage == Comparing {
 		return string(f.Stage)
 	}
-	const longest = 70
+	const longest = 90
 	kind := particulars.ReplaceAllString(f.Error(), "")
 	return kind[:min(len(kind), longest)]
 }
 
 // Shrink returns a small program that is still well defined and fails in the same way.
 func (c Checker) Shrink(p irgen.Program, failure *Failure) irgen.Program {
-	p.Source = Shrink(p.Source, func(source string) bool {
-		candidate := irgen.Program{Source: source, Launch: p.Launch}
+	fails := func(candidate irgen.Program) bool {
 		again := c.Check(candidate)
 		if again == nil || again.Kind() != failure.Kind() {
 			return false
 		}
 		_, err := Expected(candidate, c.Target.WaveSize)
 		return err == nil || failure.Stage == Undefined
-	})
+	}
+	p.Source = Shrink(p.Source, func(source string) bool { return fails(irgen.Program{Source: source, Launch: p.Launch}) })
+	p.Launch = shortenBuffers(*p.Launch, func(l *launch.Launch) bool { return fails(irgen.Program{Source: p.Source, Launch: l}) })
 	return p
+}
+
+// shortenBuffers cuts the ends off a launch's buffers for as long as a test holds.
+func shortenBuffers(l launch.Launch, holds func(*launch.Launch) bool) *launch.Launch {
+	const unit = 16
+	l.Args = slices.Clone(l.Args)
+	for i := range l.Args {
+		arg := &l.Args[i]
+		for cut := unit << 10; cut >= unit && arg.Kind == launch.Buffer; cut /= 2 {
+			if whole := arg.Data; len(whole) > cut {
+				if arg.Data = whole[:len(whole)-cut]; !holds(&l) {
+					arg.Data = whole
+				}
+			}
+		}
+	}
+	return &l
 }
 
 // Shrink makes a module smaller for as long as a test holds of it. The module must have one

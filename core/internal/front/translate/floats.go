@@ -53,6 +53,9 @@ func (p *Pass) operate(op isa.Op, in *ir.Inst, args []ir.Value) mir.Reg {
 	} else {
 		r = p.flag(p.Value(op, t, sources...), p.flagsOf(in))
 	}
+	if narrow && op == isa.G_FMA && in.Flags&(ir.ApproxFunc|ir.AllowReassoc) == 0 {
+		r = p.oddSum(r, sources[0], sources[1], sources[2])
+	}
 	if narrow {
 		return p.roundToBFloat(r)
 	}
@@ -84,20 +87,28 @@ func (p *Pass) exactOrOdd(op isa.Op, x mir.Reg) mir.Reg {
 	return p.same(isa.G_OR, truncated, p.resize(isa.G_ZEXT, 32, p.compare(mir.ONE, got, wanted)))
 }
 
-// stickLowBits rounds a large 64-bit integer to odd at bit 11, so that f64 holds it exactly.
+// stickLowBits rounds a large integer to odd at its 52nd bit, so that f64 holds it exactly.
 func (p *Pass) stickLowBits(op isa.Op, x mir.Reg) mir.Reg {
-	const lost = 1<<11 - 1
-	if bits := p.F.TypeOf(x).Elem().Bits(); bits <= 53 {
+	t, size := p.F.TypeOf(x), x
+	if t.Elem().Bits() <= 53 {
 		return x
-	} else if bits > 64 {
-		p.unsupported("a conversion of an integer of over 64 bits to bfloat")
 	}
-	size := x
 	if op == isa.G_SITOFP {
 		size = p.same(isa.G_ABS, x)
 	}
-	sticky := p.with(isa.G_AND, p.same(isa.G_OR, x, p.with(isa.G_ADD, p.with(isa.G_AND, x, lost), lost)), ^lost)
-	return p.choose(p.compare(mir.UGT, size, p.splat(p.F.TypeOf(x), 1<<52)), sticky, x)
+	zeros := p.same(isa.G_CTLZ, p.with(isa.G_OR, size, 1))
+	lost := p.with(isa.G_LSHR, p.same(isa.G_LSHR, p.splat(t, -1), zeros), 52)
+	sticky := p.same(isa.G_OR, x, p.same(isa.G_ADD, p.same(isa.G_AND, x, lost), lost))
+	return p.same(isa.G_AND, sticky, p.with(isa.G_XOR, lost, -1))
+}
+
+// oddSum rounds to odd the f32 sum of x*y and z, which were bf16. It can pass for a tie between two bf16
+// values only if the product is the larger term, and then the residue below is exact.
+func (p *Pass) oddSum(sum, x, y, z mir.Reg) mir.Reg {
+	residue := p.same(isa.G_FADD, p.same(isa.G_FMA, x, y, p.same(isa.G_FNEG, sum)), z)
+	outward, zero := p.same(isa.G_XOR, residue, p.with(isa.G_AND, sum, -1<<31)), p.splat(p.F.TypeOf(sum), 0)
+	truncated := p.same(isa.G_SUB, sum, p.resize(isa.G_ZEXT, 32, p.compare(mir.OLT, outward, zero)))
+	return p.same(isa.G_OR, truncated, p.resize(isa.G_ZEXT, 32, p.compare(mir.ONE, residue, zero)))
 }
 
 func (p *Pass) roundToBFloat(x mir.Reg) mir.Reg {

@@ -36,6 +36,7 @@ type Pass struct {
 	raised []*mir.Instr // by instruction: the one that it was last moved up to
 	// Instructions from firstNew on are selected ones, and those from firstOfVisit on are for the one at hand.
 	firstNew, firstOfVisit int32
+	visiting               *mir.Block
 	carryOnly              *mir.Instr // an addition whose carry the next instruction takes straight from SCC
 }
 
@@ -86,7 +87,7 @@ func (p *Pass) visit(in *mir.Instr) {
 		in.Remove()
 		return
 	}
-	p.Builder, p.firstOfVisit = p.F.Before(in), int32(p.F.NumInstrs())
+	p.Builder, p.visiting, p.firstOfVisit = p.F.Before(in), in.Block, int32(p.F.NumInstrs())
 	if in.Op.IsGeneric() {
 		p.selectGeneric(in)
 		in.Remove()

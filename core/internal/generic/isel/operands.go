@@ -150,7 +150,7 @@ func (p *Pass) lowBits(r mir.Reg, bits int) mir.Reg {
 			same = int(def.Ops[2].Imm) >= bits
 		case isa.G_ZEXT, isa.G_SEXT, isa.G_ANYEXT, isa.G_TRUNC:
 			size := p.typeOf(def.Reg(1)).Bits()
-			same = size >= bits && size <= 32
+			same = size >= max(bits, 16) && size <= 32 // a boolean is a lane mask, and has no low bit
 		}
 		if !same || p.isScalar(r) && !p.isScalar(def.Reg(1)) {
 			break
@@ -220,7 +220,7 @@ func (p *Pass) sequence(dst mir.Reg, dwords int, dword func(i int) mir.Operand) 
 		if !p.isIn(bank, o) {
 			o = p.fresh(bank, 1, o)
 		}
-		if n := len(operands); n > 1 && !o.Sub.IsWhole() && operands[n-2].Reg == o.Reg {
+		if n := len(operands); n > 1 && !o.Sub.IsWhole() && operands[n-2].Reg == o.Reg && !operands[n-2].Sub.IsWhole() {
 			source, place := &operands[n-2], &operands[n-1]
 			if source.Sub.Offset()+source.Sub.Dwords() == o.Sub.Offset() && place.Sub.Offset()+place.Sub.Dwords() == i {
 				source.Sub.Halves += 2
@@ -304,7 +304,7 @@ func (p *Pass) share(key sharedKey, build func(dst mir.Reg)) mir.Operand {
 		build(r)
 		made, p.Builder = p.F.DefOf(r), place
 		p.shared[key] = made
-	case home == p.Block:
+	case home == p.visiting: // elsewhere, each new reader comes last
 		p.raise(made)
 	}
 	return mir.Use(made.Dst())
