@@ -107,10 +107,12 @@ func (p *Printer) imageFields(in *mir.Instr, d *isa.Desc) {
 	p.flag(" d16", field(in, d, isa.D16) != 0)
 }
 
-// imageAddress prints an address as gfx12 takes it: a list whose last entry holds all that is left.
+// imageAddress prints an address as gfx12 takes it, and gfx11 that of a ray: a list whose last entry holds all that is left.
 func (p *Printer) imageAddress(in *mir.Instr, d *isa.Desc, address mir.Reg) {
 	widths := []int{1, 1, 1, 1}
 	switch {
+	case d.Index(isa.Dst2) >= 0:
+		widths = []int{2, 2, 3, 3}
 	case in.Op == isa.IMAGE_BVH64_INTERSECT_RAY:
 		widths = []int{2, 1, 3, 3}
 	case d.Event == isa.RayEvent:

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/gfxc/gfxc/core/internal/analysis/codesize"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -165,7 +166,7 @@ func (p *Printer) operand(in *mir.Instr, d *isa.Desc, role isa.Role) {
 	default:
 		i := d.Index(role)
 		switch o := in.Ops[i]; {
-		case role == isa.VAddr && d.Encoding == isa.MIMG && p.t.Has(target.GFX12Insts):
+		case role == isa.VAddr && codesize.HasAddressList(p.t, d):
 			p.imageAddress(in, d, o.Reg)
 		case role == isa.SOffset && o.IsImm() && o.Imm == 0 && p.t.Has(target.RestrictedSOffset):
 			p.put("null")

@@ -56,6 +56,9 @@ func sample(f *mir.Func, op isa.Op, fields bool) *mir.Instr {
 
 func imageWidth(t *target.Target, op isa.Op, role isa.Role) int {
 	name := op.String() + "_"
+	if role == isa.Dst2 {
+		return 11 + bit(strings.Contains(name, "DUAL"))
+	}
 	if role != isa.VAddr {
 		width := 1
 		if strings.Contains(name, "GATHER") || strings.Contains(name, "MSAA") && t.Has(target.GFX11Insts) {

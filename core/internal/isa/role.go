@@ -187,6 +187,8 @@ const (
 	FormSGPRImm
 	// FormTFE is an image load whose result is tied to its initial value.
 	FormTFE
+	// FormNoResult is a sample that writes no register.
+	FormNoResult
 
 	returns Form = 0x80
 )

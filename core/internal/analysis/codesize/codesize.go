@@ -52,10 +52,15 @@ func Of(f *mir.Func, in *mir.Instr) int {
 		}
 		return 8 + literalSize(f, in)
 	}
-	if d.Encoding.IsVMEM() && f.Target.Has(target.GFX12Insts) {
+	if d.Encoding.IsVMEM() && f.Target.Has(target.GFX12Insts) || HasAddressList(f.Target, d) {
 		return 12
 	}
 	return 8
+}
+
+// HasAddressList reports whether an image instruction names the parts of its address one by one.
+func HasAddressList(t *target.Target, d *isa.Desc) bool {
+	return d.Encoding == isa.MIMG && (t.Has(target.GFX12Insts) || d.Event == isa.RayEvent && t.Has(target.GFX11Insts))
 }
 
 // IsSecondOfPair reports whether an instruction, which may be nil, is the second half of a VOPD pair.

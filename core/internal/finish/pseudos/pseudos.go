@@ -26,6 +26,8 @@ func (*Pass) Run(f *mir.Func) {
 				expandAddress(f, in)
 			case isa.S_BARRIER:
 				expandBarrier(f, in)
+			case isa.V_INTERP_P1LL_F16, isa.V_INTERP_P1LV_F16, isa.V_INTERP_P2_F16:
+				roundTowardZero(f, in)
 			}
 		}
 	}
@@ -55,4 +57,18 @@ func expandBarrier(f *mir.Func, in *mir.Instr) {
 		b.Machine(isa.S_BARRIER_WAIT, mir.Imm(workgroupBarrier))
 		in.Remove()
 	}
+}
+
+// roundTowardZero gives an f16 interpolation the rounding that it is defined with. Neighbours share one change of mode.
+func roundTowardZero(f *mir.Func, in *mir.Instr) {
+	const halfRounding, nearest, towardZero = 1 | 2<<6 | 1<<11, 0, 3 // hwreg(HW_REG_MODE, 2, 2)
+	set := func(b mir.Builder, mode int64) {
+		b.Machine(isa.S_SETREG_IMM32_B32, mir.Imm(mode), mir.Imm(halfRounding))
+	}
+	if reset := in.Prev; reset.Is(isa.S_SETREG_IMM32_B32) && reset.Prev != nil && reset.Prev.Op.Index(isa.High) >= 0 {
+		reset.Remove()
+	} else {
+		set(f.Before(in), towardZero)
+	}
+	set(f.After(in), nearest)
 }

@@ -19,6 +19,9 @@ import (
 var families = [...]func(*call) bool{
 	(*call).system,
 	(*call).crossLane,
+	(*call).buffers,
+	(*call).images,
+	(*call).graphics,
 }
 
 // Lowerer holds the storage that is reused from one call to the next.

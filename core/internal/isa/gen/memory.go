@@ -205,7 +205,8 @@ func (r *row) imageForms() {
 	operands += fields
 	switch r.variant {
 	case "ray":
-		r.addMemory("", "Plain", target.All, parseSignature(r.signature, "v", "v", nil)).event = "Ray"
+		f := r.addMemory("", "Plain", target.All, parseSignature(r.signature, "v", "v", nil))
+		f.event, f.syntax = "Ray", []string{"Dst", "VAddr", "SRsrc"}
 	case "store":
 		r.addMemory("", "Plain", target.All, dataOperands("<- any"+operands))
 	case "atomic":
@@ -217,6 +218,10 @@ func (r *row) imageForms() {
 		r.addMemory("_TFE", "TFE", target.All&^target.GFX90A, dataOperands("any <-"+operands+" VDstIn:v.any^"))
 		if r.variant == "sample" {
 			r.flags["event"] = "Sample"
+		}
+		if strings.HasPrefix(r.name, "IMAGE_SAMPLE") {
+			f := r.addMemory("_nortn", "NoResult", target.FromGFX10, dataOperands("<-"+operands))
+			f.syntax, f.traits = slices.Insert(f.syntax, 0, "Off"), append(f.traits, "SideEffects")
 		}
 	}
 }
