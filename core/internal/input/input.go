@@ -89,8 +89,9 @@ func lineOffset(s string, line int) (offset int) {
 	return offset
 }
 
-func (t *Text) note(offset int, text string) {
-	t.notes = append(t.notes, lineNote{strings.Count(t.Source[:offset], "\n"), text})
+// note records a note about the first line of a section.
+func (t *Text) note(s section, text string) {
+	t.notes = append(t.notes, lineNote{strings.Count(t.Source[:min(s.start+1, len(t.Source))], "\n"), text})
 }
 
 // Line returns the line of a position in Source, which no edit has moved, or 0 for no position.

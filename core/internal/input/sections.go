@@ -64,7 +64,7 @@ func (t *Text) chooseFence() {
 		code = sections[1:2]
 	}
 	if len(code) > 1 {
-		t.note(code[1].start, fmt.Sprintf("the text has %d blocks of code; compiling the first", len(code)))
+		t.note(code[1], fmt.Sprintf("the text has %d blocks of code; compiling the first", len(code)))
 	}
 	t.keep(code[0])
 }
@@ -125,7 +125,7 @@ func (t *Text) chooseDumps() {
 		kept = sections[len(sections)-1:]
 	}
 	if repeated {
-		t.note(kept[0].start, "the text dumps a function more than once; compiling the last dump of each")
+		t.note(kept[0], "the text dumps a function more than once; compiling the last dump of each")
 	}
 	slices.Reverse(kept)
 	t.keep(kept...)
@@ -163,10 +163,10 @@ func (t *Text) chooseFromBundle(cpu string) {
 		chosen = max(slices.IndexFunc(names, func(name string) bool { return sameProcessor(name, cpu) }), 0)
 	}
 	if len(devices) > 1 {
-		t.note(devices[chosen].start, "this bundle has modules for "+diag.Enumerate(names)+"; compiling the one for "+names[chosen])
+		t.note(devices[chosen], "this bundle has modules for "+diag.Enumerate(names)+"; compiling the one for "+names[chosen])
 	}
 	if hasHost {
-		t.note(devices[chosen].start, "the host module of this bundle was left out; clang's --cuda-device-only omits it")
+		t.note(devices[chosen], "the host module of this bundle was left out; clang's --cuda-device-only omits it")
 	}
 	t.keep(devices[chosen])
 }
