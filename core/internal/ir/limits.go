@@ -5,7 +5,7 @@ const (
 	// MaxNesting bounds how deeply types, constants and metadata nest, and with that all recursion over them.
 	MaxNesting = 200
 	// MaxIntBits is the widest integer type.
-	MaxIntBits = 8192
+	MaxIntBits = 4096
 	// MaxVectorLen is the most elements of a vector type.
 	MaxVectorLen = 4096
 	// MaxValuePieces is the most pieces that one value can have. A piece is a scalar, or 32 bits of a wider one.
