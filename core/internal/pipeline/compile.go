@@ -145,6 +145,10 @@ func (c *compilation) plan() {
 		for i := range c.file.Functions {
 			c.add(&job{name: c.file.Functions[i].Name, document: &c.file.Functions[i], target: c.Target})
 		}
+		if m != nil && !c.flags.runsPasses {
+			// gfxc's own MIR was made from the prepared module, and llc's from the module as it stands.
+			prepare.Module(m, c.Target, prepare.Options{Optimize: c.file.IsOwn() && !options.Unoptimized}, &c.Messages)
+		}
 	} else if c.flags.runsPasses || c.flags.first > 0 {
 		diag.Fail(0, "-run-pass, -start-before and -start-after take MIR, but this is IR; make MIR of it with -stop-before")
 	} else {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/emit"
+	"github.com/gfxc/gfxc/core/internal/front/translate"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/mir/conform"
@@ -122,7 +123,7 @@ func (w *worker) resume() {
 	f, flags := &w.f, w.flags
 	w.step = "reading MIR"
 	if f.IR != nil {
-		f.ABI.CallConv = f.IR.CallConv
+		translate.Describe(f)
 	}
 	w.reader.Read(w.file, w.job.document, f)
 	w.takeSnapshot(&asRead)

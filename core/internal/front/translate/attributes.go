@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -41,6 +42,15 @@ func (p *Pass) flushes(name string, otherwise bool) bool {
 		return strings.HasPrefix(text, "preserve-sign") || strings.HasPrefix(text, "positive-zero")
 	}
 	return otherwise
+}
+
+// Describe fills in what f.IR says of the ABI, for a function whose body is given as MIR.
+func Describe(f *mir.Func) {
+	p := Pass{t: f.Target, module: f.IR.Module, fn: f.IR}
+	p.Builder = mir.Builder{F: f, Pos: f.IR.Pos}
+	if p.readAttributes(); f.ABI.IsKernel() {
+		p.layOutArguments()
+	}
 }
 
 // readAttributes fills in the parts of the ABI that do not depend on the arguments.

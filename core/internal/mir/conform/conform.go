@@ -75,8 +75,6 @@ func instruction(f *mir.Func, in *mir.Instr) {
 func opaque(f *mir.Func, in *mir.Instr, name string) {
 	b := f.Before(in)
 	switch {
-	case name == "G_SI_CALL" && len(in.Ops) >= 4:
-		in.Op = isa.SI_CALL
 	case name == "SI_INIT_M0" && len(in.Ops) > 0:
 		in.Op = isa.S_MOV_B32
 		f.SetOps(in, mir.Def(mir.M0), in.Ops[0])

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,6 +49,16 @@ func (d *Document) field(key string) field {
 		}
 	}
 	return field{key: key, text: key + ":"}
+}
+
+// IsOwn reports whether gfxc printed the file from IR.
+func (file *File) IsOwn() bool {
+	return slices.ContainsFunc(file.Functions, func(doc Document) bool { return doc.isOwn() })
+}
+
+func (d *Document) isOwn() bool {
+	_, ok := d.note("abi")
+	return ok
 }
 
 // Module returns the embedded IR module without its indentation, as AppendModule takes it.

@@ -165,8 +165,7 @@ func maskClass(t *target.Target) string {
 
 // appendClass appends a virtual register's class or, if it has none, its bank. A class that gfxc
 // chooses is the narrowest of its kind, which every operand accepts.
-func appendClass(dst []byte, f *mir.Func, r mir.Reg) []byte {
-	info := &f.Regs[r]
+func appendClass(dst []byte, f *mir.Func, info mir.RegInfo) []byte {
 	dwords := int(info.Dwords)
 	if info.Class != 0 {
 		bank, width := classNamed(f.Strings[info.Class], f.Target)
@@ -201,8 +200,8 @@ var flagNames = [...]flagName{
 	{"disjoint", mir.Disjoint}, {"inbounds", mir.InBounds},
 }
 
-// lowAccuracyMark is a comment, since LLVM has no such flag.
-const lowAccuracyMark = "/* low-accuracy */"
+// ownFlagNames are comments, since LLVM has no such flags.
+var ownFlagNames = [...]flagName{{"/* low-accuracy */", mir.LowAccuracy}, {"/* bfloat */", mir.BFloat}}
 
 var relocNames = [...]string{
 	mir.RelocRel32Lo: "amdgpu-rel32-lo", mir.RelocRel32Hi: "amdgpu-rel32-hi",

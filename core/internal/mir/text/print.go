@@ -19,6 +19,8 @@ type Printer struct {
 	defined  []bool
 	frameIDs []int
 	implicit []mir.Operand
+	// lent holds the bank of the class that a register has only in the text.
+	lent []mir.Bank
 
 	// scopes is the numbering of the scopes of module.
 	scopes []string
@@ -68,7 +70,7 @@ func (p *Printer) AppendBody(dst []byte, f *mir.Func) []byte {
 }
 
 func (p *Printer) start(dst []byte, f *mir.Func) {
-	p.f, p.pasted, p.out = f, pastedOf(f), dst
+	p.f, p.pasted, p.out, p.lent = f, pastedOf(f), dst, p.lent[:0]
 	p.defined = slab.Zeroed(p.defined, len(f.Regs))
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {

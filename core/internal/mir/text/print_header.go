@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -34,7 +36,7 @@ func (p *Printer) header() {
 		p.flagField("", stage.key, (read.claimed|f.Has&^read.had)&stage.property != 0)
 	}
 	// After allocation gfxc does not list the registers that are live into blocks.
-	tracked := f.Has&^read.had&mir.Allocated == 0
+	tracked := f.Has&^read.had&mir.Allocated == 0 && !(read.ours && awaitsVCC(f))
 	if f.Pasted == nil {
 		p.flagField("", "tracksRegLiveness", tracked)
 	}
@@ -57,6 +59,18 @@ func (p *Printer) header() {
 	}
 }
 
+// awaitsVCC reports whether an instruction reads a VCC that only selection will set.
+func awaitsVCC(f *mir.Func) bool {
+	for _, b := range f.Blocks {
+		for in := b.First; in != nil && f.Has&mir.Selected == 0; in = in.Next {
+			if in.Reads(mir.VCC) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p *Printer) notes() {
 	p.text(notePrefix, "has:")
 	for bit, name := range propertyNames {
@@ -75,12 +89,64 @@ func (p *Printer) notes() {
 		}
 	}
 	p.text("\n")
+	if len(p.f.Usage.Callees) > 0 {
+		p.text(notePrefix, "callees:")
+		for _, name := range p.f.Usage.Callees {
+			p.text(" ", strings.ReplaceAll(string(appendQuoted(nil, name)), " ", `\20`))
+		}
+		p.text("\n")
+	}
+	p.lendClasses()
 	if len(p.f.ABI.ArgOffsets) > 0 {
 		p.text(notePrefix, "arguments:")
 		for _, offset := range p.f.ABI.ArgOffsets {
 			p.out = appendInt(append(p.out, ' '), offset)
 		}
 		p.text("\n")
+	}
+}
+
+// lendClasses gives a class, in the text alone, to each generic register that a target instruction
+// names. gfxc needs none there, but llc does.
+func (p *Printer) lendClasses() {
+	f := p.f
+	p.lent = slab.Zeroed(p.lent, len(f.Regs))
+	start := len(p.out)
+	for _, b := range f.Blocks {
+		for in := b.First; in != nil; in = in.Next {
+			if !in.Op.IsMachine() && (in.Op < isa.SI_IF || in.Op > isa.SI_END_CF) && in.Op != isa.INLINEASM {
+				continue
+			}
+			for i, o := range in.Ops {
+				if !o.Reg.IsVirtual() || f.Regs[o.Reg].Dwords != 0 || f.TypeOf(o.Reg) == 0 || p.lent[o.Reg] != mir.NoBank {
+					continue
+				}
+				if p.lent[o.Reg] = bankFor(f, in, i); len(p.out) == start {
+					p.text(notePrefix, "classless:")
+				}
+				p.text(" ")
+				p.virtual(o.Reg)
+				p.text(":", bankNames[f.BankOf(o.Reg)])
+			}
+		}
+	}
+	if len(p.out) > start {
+		p.text("\n")
+	}
+}
+
+// bankFor returns a bank that suits an operand.
+func bankFor(f *mir.Func, in *mir.Instr, i int) mir.Bank {
+	files := at(in.Op.Desc().Operands, i).Files
+	switch bank := f.BankOf(in.Reg(i)); {
+	case f.TypeOf(in.Reg(i)) == mir.S1 || files&isa.LaneMask != 0 || in.Op >= isa.SI_IF && in.Op <= isa.SI_END_CF:
+		return mir.LaneMask
+	case files&isa.Registers == isa.SGPR:
+		return mir.SGPR
+	case bank == mir.NoBank || files&isa.Registers == isa.VGPR:
+		return mir.VGPR
+	default:
+		return bank
 	}
 }
 
@@ -93,7 +159,7 @@ func (p *Printer) registers() {
 		if at(p.pasted.regNames, int(r)) == "" {
 			p.text("  - { id: ")
 			p.number(int(r) - 1)
-			p.out = append(appendClass(append(p.out, ", class: "...), p.f, r), " }\n"...)
+			p.out = append(appendClass(append(p.out, ", class: "...), p.f, p.f.Regs[r]), " }\n"...)
 		}
 	}
 }

@@ -10,10 +10,17 @@ import (
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
+// genericCall is what llc calls SI_CALL before selection.
+const genericCall = "G_SI_CALL"
+
 func opcodeName(f *mir.Func, in *mir.Instr, read instrText) string {
 	switch in.Op {
 	case isa.OPAQUE:
 		return f.Strings[in.Aux]
+	case isa.SI_CALL:
+		if f.Has&mir.Selected == 0 {
+			return genericCall
+		}
 	case read.op:
 		return read.name
 	}
@@ -39,8 +46,10 @@ func (p *Printer) instr(in *mir.Instr) {
 			p.text(known.name, " ")
 		}
 	}
-	if in.Flags&mir.LowAccuracy != 0 {
-		p.text(lowAccuracyMark, " ")
+	for _, known := range ownFlagNames {
+		if in.Flags&known.flag != 0 {
+			p.text(known.name, " ")
+		}
 	}
 	p.text(read.flags, opcodeName(p.f, in, read))
 	start := len(p.out)
@@ -189,7 +198,11 @@ func (p *Printer) register(o mir.Operand, result, withType bool) {
 			p.out = appendSub(append(p.out, '.'), o.Sub)
 		}
 		if result || o.IsDef() || !p.defined[o.Reg] {
-			p.out = appendClass(append(p.out, ':'), p.f, o.Reg)
+			info := p.f.Regs[o.Reg]
+			if bank := at(p.lent, int(o.Reg)); bank != mir.NoBank {
+				info.Bank, info.Dwords = bank, uint8(info.Type.Dwords())
+			}
+			p.out = appendClass(append(p.out, ':'), p.f, info)
 			withType = withType || !p.defined[o.Reg]
 		}
 	}
@@ -276,16 +289,22 @@ const (
 	asmEarlyClobber = 11
 	asmClobber      = 12
 	asmImmediate    = 13
+	// A tied use has this bit, and from bit 16 the number of its output.
+	asmTied = 1 << 31
 )
 
 func (p *Printer) inlineAsm(in *mir.Instr) {
 	p.out = appendQuoted(append(p.out, ", &"...), p.f.NameOf(in.Ops[0]))
 	p.out = appendInt(append(p.out, ", "...), in.Ops[1].Imm)
 	for i := 2; i < len(in.Ops); i++ {
-		word := asmUse
-		switch o := in.Ops[i]; {
+		word, o := int64(asmUse), in.Ops[i]
+		switch {
 		case o.Kind != mir.KindReg:
 			word = asmImmediate
+		case o.Imm != 0:
+			// With the flag words, the output is twice as far along.
+			output := o.Imm - 3
+			word, o.Imm = asmTied|output<<16|asmUse, 2*output+4
 		case o.IsDef() && o.IsImplicit():
 			word = asmClobber
 		case o.Flags&mir.FlagEarlyClobber != 0:
@@ -298,8 +317,11 @@ func (p *Printer) inlineAsm(in *mir.Instr) {
 		if word != 0 {
 			p.out = appendInt(append(p.out, ", "...), word)
 		}
-		p.text(", ")
-		p.operand(in, i)
+		if p.text(", "); o.Kind == mir.KindReg {
+			p.register(o, false, true)
+		} else {
+			p.operand(in, i)
+		}
 	}
 }
 

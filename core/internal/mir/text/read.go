@@ -49,7 +49,7 @@ type mention struct {
 // Read fills a function from one of a file's documents. The caller has called f.Reset and, if the
 // module has the function, set f.IR and what f.ABI takes from it. Read fails with diag.Fail.
 func (r *Reader) Read(file *File, doc *Document, f *mir.Func) {
-	_, ours := doc.note("abi")
+	ours := doc.isOwn()
 	*r = Reader{
 		scanner: scanner{source: file.source}, f: f, pasted: &pasted{ours: ours, scopes: file.scopes},
 		regs: map[string]mir.Reg{}, blocks: map[int]*mir.Block{}, frame: map[frameKey]int{},
@@ -67,6 +67,7 @@ func (r *Reader) Read(file *File, doc *Document, f *mir.Func) {
 	r.checkRegisters()
 	if ours {
 		r.ownABI(doc)
+		r.returnClasses(doc)
 	} else {
 		r.functionInfo(doc.field("machineFunctionInfo").value())
 	}

@@ -89,11 +89,26 @@ func (r *Reader) ownABI(doc *Document) {
 		}
 		s.set(value)
 	}
+	words, _ = doc.note("callees")
+	for _, word := range words {
+		r.f.Usage.Callees = append(r.f.Usage.Callees, unquote(word))
+	}
 	words, _ = doc.note("arguments")
 	r.f.ABI.ArgOffsets = nil
 	for _, word := range words {
 		offset, _ := strconv.ParseUint(word, 10, 32)
 		r.f.ABI.ArgOffsets = append(r.f.ABI.ArgOffsets, uint32(offset))
+	}
+}
+
+// returnClasses takes back the classes that the Printer lent.
+func (r *Reader) returnClasses(doc *Document) {
+	words, _ := doc.note("classless")
+	for _, word := range words {
+		name, bank, _ := strings.Cut(word, ":")
+		if info := &r.f.Regs[r.regs[strings.TrimPrefix(name, "%")]]; info.Type != 0 {
+			info.Bank, info.Dwords, info.Class = mir.Bank(max(slices.Index(bankNames[:], bank), 0)), 0, 0
+		}
 	}
 }
 
@@ -108,7 +123,7 @@ func (r *Reader) functionInfo(info string) {
 	for _, s := range [...]setting{
 		{"explicitKernArgSize", &a.ExplicitSize}, {"ldsSize", &a.LDSSize}, {"gdsSize", &a.GDSSize},
 		{"psInputAddr", &a.PSInputAddr}, {"psInputEnable", &a.PSInputEnable},
-		{"numKernargPreloadSGPRs", &a.PreloadDwords},
+		{"numKernargPreloadSGPRs", &a.PreloadDwords}, {"highBitsOf32BitAddress", &a.ConstantHighBits},
 	} {
 		if value := lookup(info, s.key); value != "" {
 			s.set(value)

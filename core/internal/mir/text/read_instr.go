@@ -62,8 +62,10 @@ func (r *Reader) results() {
 
 // instrFlags passes the words before the opcode, which unlike them starts with a capital.
 func (r *Reader) instrFlags(read *instrText) (flags mir.Flags) {
-	if strings.Contains(r.source[r.lineStart:r.end], lowAccuracyMark) {
-		flags = mir.LowAccuracy
+	for _, known := range ownFlagNames {
+		if strings.Contains(r.source[r.lineStart:r.end], known.name) {
+			flags |= known.flag
+		}
 	}
 	for c := r.peek(); c < 'A' || c > 'Z'; c = r.peek() {
 		word := r.peekWord()
@@ -101,6 +103,9 @@ func (r *Reader) operands(read *instrText) {
 // opcode returns the opcode of a name, and brings the operands to the form that mir.Instr has.
 func (r *Reader) opcode(name string) isa.Op {
 	op := isa.Lookup(name)
+	if name == genericCall {
+		op = isa.SI_CALL
+	}
 	explicit := explicitOperands(r.ops)
 	switch {
 	case op == isa.INLINEASM && r.inlineAsm():
@@ -149,13 +154,17 @@ func (r *Reader) inlineAsm() bool {
 	plain := append(r.implicit[:0], r.textOperand(unquote(quoted)), r.ops[1])
 	for rest := r.ops[2:]; ok && len(rest) > 0; rest = rest[1:] {
 		if rest[0].IsImm() {
-			// The bits above these hold a register class, and the sign bit a tie.
+			// The bits above these hold a register class or a tie.
 			word := uint16(rest[0].Imm)
-			ok = word >= asmUse && word <= asmImmediate && int32(rest[0].Imm) > 0 && len(rest) > 1
+			ok = word >= asmUse && word <= asmImmediate && len(rest) > 1
 			rest = rest[min(1, len(rest)-1):]
 		}
-		plain = append(plain, rest[0])
-		ok = ok && rest[0].Kind != mir.KindText
+		o := rest[0]
+		if o.Kind == mir.KindReg && o.Imm != 0 {
+			o.Imm = o.Imm/2 + 1
+			ok = ok && o.Imm > 2 && o.Imm <= int64(len(plain))
+		}
+		plain, ok = append(plain, o), ok && o.Kind != mir.KindText
 	}
 	if r.implicit = plain; ok {
 		r.ops = append(r.ops[:0], plain...)

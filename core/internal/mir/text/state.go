@@ -24,15 +24,15 @@ var stageFields = [...]struct {
 
 const beforeSelected = mir.Legalized | mir.Structured | mir.DivergenceLowered | mir.BanksSelected | mir.BanksLegal
 
-// setting is a number or a flag of a function's ABI or usage.
+// setting is a number, a flag or some registers of a function's ABI, usage or spare registers.
 type setting struct {
 	key   string
 	value any
 }
 
-func settings(f *mir.Func) [35]setting {
-	a, u := &f.ABI, &f.Usage
-	return [...]setting{
+func settings(f *mir.Func) []setting {
+	a, u, spare := &f.ABI, &f.Usage, &f.Spare
+	return []setting{
 		{"cc", &a.CallConv}, {"inputs", &a.Inputs},
 		{"input-sgprs", &a.InputSGPRs}, {"input-vgprs", &a.InputVGPRs}, {"user-sgprs", &a.UserSGPRs},
 		{"scratch-buffer", &a.ScratchBuffer}, {"kernarg-ptr", &a.KernargPtr}, {"flat-scratch-init", &a.FlatScratchInit},
@@ -46,6 +46,11 @@ func settings(f *mir.Func) [35]setting {
 		{"ps-input-addr", &a.PSInputAddr}, {"ps-input-enable", &a.PSInputEnable},
 		{"dynamic-stack", &u.DynamicStack}, {"frame-size", &u.FrameSize},
 		{"sgprs", &u.SGPRs}, {"vgprs", &u.VGPRs}, {"agprs", &u.AGPRs}, {"vcc", &u.VCC},
+		{"flat-scratch", &u.FlatScratch}, {"sgpr-spills", &u.SGPRSpills}, {"vgpr-spills", &u.VGPRSpills},
+		{"indirect-calls", &u.IndirectCalls}, {"high-bits", &a.ConstantHighBits},
+		{"spare-mask", &spare.Mask}, {"spare-scalar", &spare.Scalar}, {"spare-base", &spare.Base},
+		{"spare-resource", &spare.Resource}, {"spare-vectors", &spare.Vectors},
+		{"spare-lanes", &spare.Lanes}, {"lanes-used", &spare.LanesUsed},
 	}
 }
 
@@ -57,6 +62,12 @@ func (s setting) String() string {
 		if *v != 0 {
 			return string(appendPhysical(nil, *v))
 		}
+	case *[]mir.Reg:
+		var names []byte
+		for _, r := range *v {
+			names = appendPhysical(names, r)
+		}
+		return string(names)
 	case *bool:
 		if *v {
 			n = 1
@@ -81,6 +92,12 @@ func (s setting) set(text string) {
 	switch v := s.value.(type) {
 	case *mir.Reg:
 		*v = physicalNamed(strings.TrimPrefix(text, "$"))
+	case *[]mir.Reg:
+		for name := range strings.SplitSeq(text, "$") {
+			if r := physicalNamed(name); r != 0 {
+				*v = append(*v, r)
+			}
+		}
 	case *bool:
 		*v = n != 0
 	case *int:
