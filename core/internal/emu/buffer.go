@@ -20,6 +20,9 @@ type resource struct {
 	flags uint32
 }
 
+// addressMask holds the bits of a resource's base. A sum with it wraps there too.
+const addressMask = 1<<48 - 1
+
 // Fields of a resource's last word.
 const (
 	flagsFormat      = 12
@@ -40,7 +43,7 @@ const (
 func (w *wave) readResource(o *operand) resource {
 	high, flags := uint64(w.s[o.reg+1]), w.s[o.reg+3]
 	r := resource{
-		base: w.pair(o.reg) & (1<<48 - 1), stride: high >> 16 & 0x3fff, records: uint64(w.s[o.reg+2]),
+		base: w.pair(o.reg) & addressMask, stride: high >> 16 & 0x3fff, records: uint64(w.s[o.reg+2]),
 		indices: 8 << (flags >> flagsIndexStride & 3), addsLane: flags>>flagsAddLane&1 != 0, flags: flags,
 	}
 	switch {
@@ -60,13 +63,13 @@ func (w *wave) bufferBytes(a *access, immediate int64, size, lane int) []byte {
 	base, scalarOffset := r.base, w.raw(&a.base, 0)
 	var index uint64
 	switch {
-	case a.wide:
-		base, registers = base+registers, 0
+	case a.wide: // no stride, swizzle or range applies
+		return w.vectorBytes(a, (base+registers+scalarOffset+uint64(immediate))&addressMask, size, lane)
 	case a.indexed:
 		index, registers = uint64(uint32(registers)), registers>>32
 	}
 	offset := uint64(uint32(registers) + uint32(immediate))
-	if !a.wide && !w.inRange(a, index, offset+uint64(size), scalarOffset) {
+	if !w.inRange(a, index, offset+uint64(size), scalarOffset) {
 		return nil
 	}
 	if r.addsLane {

@@ -139,6 +139,8 @@ func (w *wave) failIfAny(set scalarSet, format string) {
 // checkScalarOverwrite covers RDNA 1's units overwriting scalar registers that another has yet to read.
 func (w *wave) checkScalarOverwrite(in *inst) {
 	switch {
+	case in.is(call): // llc does not follow these hazards into or out of a function
+		w.vectorReads, w.scalarReads, w.execReader = scalarSet{}, scalarSet{}, nil
 	case in.is(valu):
 		w.failIfAny(in.written.and(w.scalarReads),
 			"hazard: a scalar load may not have read %s yet; it needs a scalar ALU instruction or a wait between")

@@ -19,6 +19,8 @@ func (d *decoder) vectorInstruction(name string) {
 	case strings.HasPrefix(name, "cvt_scalef32_"):
 		d.scaledInstruction(strings.TrimPrefix(name, "cvt_scalef32_"))
 	case d.laneInstruction(name):
+	case name == "mqsad_u32_u8":
+		d.wideDifferences()
 	case strings.HasPrefix(name, "movrel"):
 		d.vectorArithmetic("mov_b32")
 		d.relativeMove(name)
@@ -361,4 +363,26 @@ func (w *wave) runSelectedDot(in *inst) {
 	}
 	in.op.Apply(w.env(), &w.results[0], &w.sources, w.exec(), 0)
 	w.store(&in.dst, &w.results[0], w.exec())
+}
+
+// wideDifferences decodes v_mqsad_u32_u8, which is v_msad_u8 at four byte offsets into its first source.
+func (d *decoder) wideDifferences() {
+	d.run = (*wave).runWideDifferences
+	d.lookup("msad_u8", false)
+	d.dst = destination{operand: d.vectorRegisters(4, writesVector), width: 32}
+	d.src[0], d.src[1] = d.source(doubleWord, readsScalar|readsVector), d.source(word, readsScalar|readsVector)
+	d.src[2] = d.vectorRegisters(4, readsVector)
+	d.outputModifiers()
+}
+
+func (w *wave) runWideDifferences(in *inst) {
+	sources, dst := in.src, in.dst
+	sources[2].count, dst.count = 1, 1
+	for range 4 {
+		exec, _ := w.compute(in, &sources, &w.results[0])
+		w.store(&dst, &w.results[0], exec)
+		sources[0].shift += 8
+		sources[2].reg++
+		dst.reg++
+	}
 }

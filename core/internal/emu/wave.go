@@ -113,7 +113,7 @@ func (w *wave) fetchRaw(o *operand, into *alu.Lanes) {
 }
 
 func (w *wave) applyModifiers(o *operand, values *alu.Lanes) {
-	if o.field.Bits != 0 || o.clear|o.flip != 0 {
+	if o.field.Bits|o.shift != 0 || o.clear|o.flip != 0 {
 		for i, x := range values[:w.lanes] {
 			values[i] = o.modify(x)
 		}

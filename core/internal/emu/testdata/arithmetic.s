@@ -164,3 +164,13 @@ v_interp_p1_f32 v1, v0, attr0.x ; fault: interpolation is not emulated
 
 ; case gfx900: images are refused
 image_sample v[0:3], v[0:1], s[0:7], s[8:11] dmask:0xf ; fault: are not emulated
+
+; case gfx1030: differences at four offsets
+v_mov_b32 v2, 0x04030201
+v_mov_b32 v3, 0x00070605
+v_mov_b32 v4, 0
+v_mov_b32 v5, 10
+v_mov_b32 v6, 20
+v_mov_b32 v7, 30
+v_mqsad_u32_u8 v[8:11], v[2:3], 0x0201, v[4:7] ; v8 = 0 12 24 36
+v_qsad_pk_u16_u8 v[12:13], v[2:3], 0, 1 ; v12 = 0x000e000b 0x00160012

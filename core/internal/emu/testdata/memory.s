@@ -119,3 +119,12 @@ flat_load_b32 v3, v[1:2] ; v3[4] = 4 5
 s_mov_b32 flat_scratch_hi, 0
 s_mov_b32 s4, 0
 scratch_store_dword off, v0, s4 ; fault: flat_scratch has not been set up
+
+; case gfx600: a 64-bit buffer address wraps at 48 bits
+v_mov_b32 v2, s0
+v_mov_b32 v3, s1
+s_mov_b32 s4, -4
+s_mov_b32 s5, -1
+s_mov_b32 s6, 0
+s_mov_b32 s7, 0xf000
+buffer_load_dword v1, v[2:3], s[4:7], 0 addr64 offset:8 ; v1 = 0x07060504
