@@ -93,8 +93,9 @@ func (r *relaxer) hasBranch(test func(distance int) bool) bool {
 func (r *relaxer) avoidBuggyOffset() (found bool) {
 	for _, b := range r.branches {
 		if r.distance(b) == buggyOffset {
-			after := r.f.After(b.in)
-			after.Machine(isa.S_NOP, mir.Imm(0))
+			next := r.f.Blocks[slices.Index(r.f.Blocks, b.in.Block)+1]
+			top := r.f.At(next, next.First)
+			top.Machine(isa.S_NOP, mir.Imm(0))
 			found = true
 		}
 	}

@@ -56,7 +56,7 @@ func TestOffset3FIsAvoided(t *testing.T) {
 	f := finishtest.Read(t, "gfx1010", "bb.0:\nS_CBRANCH_SCC1 %bb.2, implicit $scc\nbb.1:\n"+
 		strings.Repeat("$vgpr0 = V_MOV_B32_e32 0\n", 0x3f)+"bb.2:\nS_ENDPGM 0")
 	Relax(f)
-	if !f.Blocks[0].Last.Is(isa.S_NOP) {
+	if !f.Blocks[1].First.Is(isa.S_NOP) {
 		t.Error("the branch still spans 0x3f dwords")
 	}
 }

@@ -42,6 +42,8 @@ const (
 	needsM0
 	// leaves is a call or a return, after which anything may run.
 	leaves
+	// call stands for the callee's last instruction, which may have written any VGPR.
+	call
 
 	// These depend on the operands.
 	saluWritesM0
@@ -157,7 +159,9 @@ func opcodeClass(op isa.Op) (c class) {
 	case isa.S_SENDMSG, isa.S_SENDMSGHALT, isa.S_TTRACEDATA, isa.S_MOVRELS_B32, isa.S_MOVRELS_B64, isa.S_MOVRELD_B32,
 		isa.S_MOVRELD_B64, isa.DS_READ_ADDTID_B32, isa.DS_WRITE_ADDTID_B32, isa.DS_APPEND, isa.DS_CONSUME:
 		return needsM0
-	case isa.SI_CALL, isa.SI_TCRETURN, isa.SI_RETURN, isa.SI_RETURN_TO_EPILOG, isa.S_SETPC_B64_return:
+	case isa.SI_CALL:
+		return leaves | call
+	case isa.SI_TCRETURN, isa.SI_RETURN, isa.SI_RETURN_TO_EPILOG, isa.S_SETPC_B64_return:
 		return leaves
 	case isa.INLINEASM:
 		return assembly

@@ -89,7 +89,11 @@ func formClauses(f *mir.Func, b *mir.Block) {
 		}
 		if length > 1 {
 			builder := f.Before(first)
-			builder.Machine(isa.S_CLAUSE, mir.Imm(int64(length-1)))
+			hint := builder.Machine(isa.S_CLAUSE, mir.Imm(int64(length-1)))
+			if f.Explaining() {
+				f.Explain(mir.Reason{Kind: mir.WhyHazard, Instr: hint, Pos: first.Pos, Others: []*mir.Instr{first, first.Next},
+					Text: "The next accesses are alike, and use the caches better if no other wave's come between them."})
+			}
 		}
 	}
 }

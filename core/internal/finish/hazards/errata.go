@@ -98,17 +98,16 @@ type errata struct {
 func (e *errata) run(f *mir.Func) {
 	e.f, e.entries = f, slab.Zeroed(e.entries, f.NumBlocks())
 	if !f.ABI.IsEntry() {
-		e.entries[f.Blocks[0].ID] = afterUnknownCode(f.Target)
+		e.entries[f.Blocks[0].ID] = afterUnknownCode()
 	}
 	e.solver.Run(f, e)
 }
 
 // afterUnknownCode is the exposure on entry to a function and after a call. The other side has
-// settled the errata that it can see to the end.
-func afterUnknownCode(t *target.Target) (x exposure) {
-	if t.Has(target.SGPRReadHazard) {
-		x.sets[usedByVALU] = everyRegister
-	}
+// seen its own writes out, but it may have read anything.
+func afterUnknownCode() (x exposure) {
+	x.sets[usedByVALU], x.sets[readByMemory] = everyRegister, everyRegister
+	x.conditions = execReadOutsideVALU | memoryReadsVGPRs | ldsAccessed | vmemAccessed
 	return x
 }
 
@@ -166,7 +165,7 @@ func (e *errata) Step(in *mir.Instr, final bool) {
 		e.scalarReadThenWrite()
 	}
 	if in.Op == isa.SI_CALL {
-		e.exposure = afterUnknownCode(t)
+		e.exposure = afterUnknownCode()
 	}
 }
 

@@ -10,7 +10,7 @@ const longestMatrixWait = 20
 
 // The matrix unit has no interlocks: a result is there some states after the last pass.
 var matrixRules = [...]rule{
-	{on: target.CDNA, first: valu, second: mfma, waits: 2, applies: readsVectorResult,
+	{on: target.CDNA, first: valu | call, second: mfma, waits: 2, applies: readsVectorResult,
 		why: "An MFMA reads a register that the vector ALU has just written."},
 	{on: target.CDNA, first: valuWritesEXEC, second: mfma, waits: 4,
 		why: "An MFMA needs EXEC, which the vector ALU has just written."},
@@ -23,7 +23,7 @@ var matrixRules = [...]rule{
 	{on: target.CDNA, first: mfma, second: valu | memory, waits: longestMatrixWait, applies: overwritesAccumulator, count: overwriteWaits,
 		why: "An MFMA is still reading the accumulator that this overwrites."},
 
-	{on: target.GFX908, first: valu, second: accWrite, waits: 2, applies: readsVectorResult,
+	{on: target.GFX908, first: valu | call, second: accWrite, waits: 2, applies: readsVectorResult,
 		why: "v_accvgpr_write reads a VGPR that has just been written."},
 	{on: target.GFX908, first: valuWritesEXEC, second: accWrite, waits: 4,
 		why: "v_accvgpr_write needs EXEC, which the vector ALU has just written."},

@@ -39,7 +39,7 @@ func (e *errata) memoryThenScalarWrite() {
 	case e.isMemory:
 		read.join(&e.scalarReads)
 		read.join(&execRegisters)
-	case read.meets(&e.scalarWrites) || e.in.Op == isa.SI_TCRETURN && read.any():
+	case read.meets(&e.scalarWrites):
 		e.waitFor(isa.DepVMEMRead, "A memory instruction may not yet have read the scalar register that this overwrites.")
 	}
 }
@@ -82,6 +82,8 @@ func (e *errata) accessesAroundBranch() {
 		return
 	case e.d.Encoding == isa.DS:
 		own, threat = ldsAccessed, branchAfterVMEM
+	case e.leaves:
+		threat = branchAfterLDS | branchAfterVMEM
 	case !e.isMemory || e.d.Encoding == isa.FLAT:
 		return
 	}
@@ -231,7 +233,7 @@ func (e *errata) noteVectorReads(everyRead bool) {
 		used.join(&vccRegisters)
 	} else if i := e.d.Index(isa.Src2); i >= 0 && e.d.Operands[i].Files == isa.LaneMask && isScalar(e.in.Reg(i)) {
 		used.add(e.in.Reg(i))
-	} else if e.scalarReads[0]|e.scalarReads[1]&^execRegisters[1] != 0 && !used.meets(&e.scalarReads) {
+	} else if e.scalarReads[0]|e.scalarReads[1]&^execRegisters[1] != 0 && (!used.meets(&e.scalarReads) || *used == everyRegister) {
 		// A read of any other SGPR pushes the masks out.
 		*used = registers{}
 	}

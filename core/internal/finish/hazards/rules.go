@@ -38,7 +38,7 @@ func (r *rule) atCall(t *target.Target, first *mir.Instr) int {
 const gcn = target.BeforeGFX10
 
 var rules = [...]rule{
-	{on: gcn, first: valuWritesSGPR, second: vmem, waits: 5, applies: readsScalarResult,
+	{on: gcn, first: valuWritesSGPR, second: vmem, waits: 5, applies: readsScalarResult, outlastsCall: true,
 		why: "A vector memory instruction reads an SGPR that the vector ALU has just written."},
 	{on: target.GFX6, first: valuWritesSGPR, second: smem, waits: 4, applies: readsScalarResult,
 		why: "A scalar load reads an SGPR that the vector ALU has just written."},
@@ -48,7 +48,7 @@ var rules = [...]rule{
 		why: "The lane is selected by an SGPR that the vector ALU has just written."},
 	{on: gcn, first: valuWritesSGPR, second: divFmas, waits: 4, applies: writesVCC,
 		why: "v_div_fmas reads VCC, which the vector ALU has just written."},
-	{on: gcn, first: valu | memory, second: dpp, waits: 2, applies: readsVectorResult,
+	{on: gcn, first: valu | memory | call, second: dpp, waits: 2, applies: readsVectorResult,
 		why: "DPP reads other lanes of a VGPR that has just been written."},
 	{on: gcn, first: valuWritesEXEC, second: dpp, waits: 5, outlastsCall: true,
 		why: "DPP needs EXEC, which the vector ALU has just written."},
@@ -75,7 +75,7 @@ var rules = [...]rule{
 		why: "The result of a transcendental is not forwarded to other instructions."},
 	{on: target.FromCDNA3, first: valuWritesPart, second: valu | mfma, waits: 1, applies: touchesVectorResult,
 		why: "A result that fills only part of its register is not forwarded."},
-	{on: target.GFX950, first: valu, second: permlane, waits: 2, applies: readsVectorResult,
+	{on: target.GFX950, first: valu | call, second: permlane, waits: 2, applies: readsVectorResult,
 		why: "v_permlane reads other lanes of a VGPR that has just been written."},
 	{on: target.GFX950, first: valuWritesEXEC, second: permlane, waits: 4,
 		why: "v_permlane needs EXEC, which the vector ALU has just written."},
@@ -105,7 +105,7 @@ func readsScalarResult(first, second *mir.Instr) bool {
 }
 
 func readsVectorResult(first, second *mir.Instr) bool {
-	return anyResult(first, func(r mir.Reg) bool { return isVector(r) && second.Reads(r) })
+	return first.Op == isa.SI_CALL || anyResult(first, func(r mir.Reg) bool { return isVector(r) && second.Reads(r) })
 }
 
 func overwritesVectorResult(first, second *mir.Instr) bool {

@@ -46,8 +46,8 @@ func (p *Pass) waitOnEntry() {
 	entry, w := p.f.Blocks[0], counts{storeCount: noWait}
 	b := p.f.At(entry, entry.First)
 	p.emit(&b, w)
-	if p.f.Explaining() {
-		p.f.Explain(mir.Reason{Kind: mir.WhyWait, Instr: entry.First, Pos: p.f.Pos, Text: "The caller may have left loads in flight."})
+	for in := entry.First; p.f.Explaining() && in != b.Next; in = in.Next {
+		p.f.Explain(mir.Reason{Kind: mir.WhyWait, Instr: in, Pos: p.f.Pos, Text: "The caller may have left loads in flight."})
 	}
 	if p.f.Target.Has(target.StoreCounter) {
 		p.entries[entry.ID] = append(p.entries[entry.ID], operation{event: vectorStore})
