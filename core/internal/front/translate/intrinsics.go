@@ -309,6 +309,9 @@ func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (result
 			operands = append(operands, mir.Use(r))
 		}
 	}
+	if t := p.F.Target; (callee.Intrinsic == "trap" || callee.Intrinsic == "ubsantrap") && t.OS == target.HSA && !t.Has(target.ApertureRegs) {
+		operands = append(operands, mir.Use(p.queue()))
+	}
 	op := isa.G_INTRINSIC
 	if callee.Attrs.Has(ir.Convergent) {
 		op = isa.G_INTRINSIC_CONVERGENT
@@ -319,4 +322,13 @@ func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (result
 	instr := p.Emit(op, operands...)
 	instr.Flags, instr.Mem = flags, mem
 	return results
+}
+
+// queue returns the address of the HSA queue, which the trap handlers of the oldest chips must be given.
+func (p *Pass) queue() mir.Reg {
+	const inArguments = 200
+	if p.F.Options.CodeObjectVersion < 5 {
+		return p.input(queuePtr)
+	}
+	return p.loadInvariant(pointerTo(target.ConstantSpace), p.input(implicitArgPtr), inArguments, 8)
 }

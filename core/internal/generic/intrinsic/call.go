@@ -13,7 +13,8 @@ import (
 // call is a call of an intrinsic while it is lowered.
 type call struct {
 	*rewrite.Builder
-	in *mir.Instr
+	memo *memo
+	in   *mir.Instr
 	// name has no "llvm.amdgcn." or "llvm." before it, and no types after it.
 	name          string
 	results, args []mir.Operand

@@ -22,10 +22,30 @@ var families = [...]func(*call) bool{
 	(*call).buffers,
 	(*call).images,
 	(*call).graphics,
+	(*call).matrix,
+	(*call).arithmetic,
+	(*call).conversion,
+	(*call).transfer,
+	(*call).state,
 }
 
 // Lowerer holds the storage that is reused from one call to the next.
-type Lowerer struct{ call call }
+type Lowerer struct {
+	call call
+	memo memo
+}
+
+// memo is what is worked out once for many calls.
+type memo struct {
+	// rows are those of the last intrinsic whose opcodes were found by name.
+	name string
+	rows []direct
+	// inAGPRs is set if the function's matrix instructions accumulate there.
+	inAGPRs bool
+}
+
+// Reset starts on a function.
+func (l *Lowerer) Reset(f *mir.Func) { l.memo.inAGPRs = prefersAGPRs(f) }
 
 // Is reports whether an instruction is a call of an intrinsic.
 func Is(in *mir.Instr) bool {
@@ -36,7 +56,7 @@ func Is(in *mir.Instr) bool {
 func (l *Lowerer) Lower(b *rewrite.Builder, in *mir.Instr) {
 	defs := in.NumDefs()
 	c := &l.call
-	*c = call{Builder: b, in: in, results: in.Ops[:defs], args: in.Ops[defs+1:]}
+	*c = call{Builder: b, memo: &l.memo, in: in, results: in.Ops[:defs], args: in.Ops[defs+1:]}
 	c.name = strings.TrimPrefix(b.F.NameOf(in.Ops[defs]), "amdgcn.")
 	for _, family := range families {
 		if family(c) {

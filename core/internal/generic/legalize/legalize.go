@@ -44,6 +44,7 @@ func (p *Pass) Run(f *mir.Func) {
 	p.fields, p.splits, p.phiParts = p.fields[:0], p.splits[:0], p.phiParts[:0]
 	expandLoops(f)
 	p.findTuplePhis(f)
+	p.intrinsics.Reset(f)
 	p.Walk(f, p.legalize)
 	p.completePhis()
 	p.Finish()
