@@ -23,6 +23,8 @@ const (
 	S_MOV_B64_IMM_PSEUDO
 	V_MOV_B64_PSEUDO
 	SI_PC_ADD_REL_OFFSET
+	SI_INDIRECT_SRC // dword = tuple, index
+	SI_INDIRECT_DST // tuple = tuple, index, dword
 	SI_CALL
 	SI_TCRETURN
 	SI_RETURN
@@ -248,6 +250,8 @@ var genericOps = [firstMachineOp]struct {
 	S_MOV_B64_IMM_PSEUDO:                  {"S_MOV_B64_IMM_PSEUDO", 0},
 	V_MOV_B64_PSEUDO:                      {"V_MOV_B64_PSEUDO", 0},
 	SI_PC_ADD_REL_OFFSET:                  {"SI_PC_ADD_REL_OFFSET", 0},
+	SI_INDIRECT_SRC:                       {"SI_INDIRECT_SRC", 0},
+	SI_INDIRECT_DST:                       {"SI_INDIRECT_DST", 0},
 	SI_CALL:                               {"SI_CALL", genericEffects | genericLoads | genericStores | genericConvergent},
 	SI_TCRETURN:                           {"SI_TCRETURN", genericEffects | genericLoads | genericStores | genericTerminator},
 	SI_RETURN:                             {"SI_RETURN", genericEffects | genericTerminator},

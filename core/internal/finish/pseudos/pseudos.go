@@ -24,6 +24,8 @@ func (*Pass) Run(f *mir.Func) {
 				in.Remove()
 			case isa.SI_PC_ADD_REL_OFFSET:
 				expandAddress(f, in)
+			case isa.SI_INDIRECT_SRC, isa.SI_INDIRECT_DST:
+				expandIndexed(f, in)
 			case isa.S_BARRIER:
 				expandBarrier(f, in)
 			case isa.V_INTERP_P1LL_F16, isa.V_INTERP_P1LV_F16, isa.V_INTERP_P2_F16:
@@ -44,6 +46,33 @@ func expandAddress(f *mir.Func, in *mir.Instr) {
 	}
 	b.Machine(isa.S_ADD_U32, mir.Def(low), mir.Use(low), in.Ops[1])
 	b.Machine(isa.S_ADDC_U32, mir.Def(high), mir.Use(high), in.Ops[2])
+	in.Remove()
+}
+
+// expandIndexed moves a dword out of a tuple or into one. The instruction names the tuple's first register,
+// to which the hardware adds the index, and has the whole tuple as an implicit operand.
+func expandIndexed(f *mir.Func, in *mir.Instr) {
+	const indexesSource, indexesResult = 1, 8
+	b, tuple, index := f.Before(in), in.Reg(1), mir.Use(in.Reg(2))
+	scalar, vector, mode := isa.S_MOVRELS_B32, isa.V_MOVRELS_B32_e32, int64(indexesSource)
+	operands := []mir.Operand{mir.Def(in.Dst()), mir.Use(tuple.Part(0, 1)), mir.ImplicitUse(tuple)}
+	if in.Op == isa.SI_INDIRECT_DST {
+		scalar, vector, mode = isa.S_MOVRELD_B32, isa.V_MOVRELD_B32_e32, indexesResult
+		operands = []mir.Operand{mir.Use(tuple.Part(0, 1)), mir.Use(in.Reg(3)), mir.ImplicitDef(tuple), mir.ImplicitUse(tuple)}
+	}
+	switch {
+	case f.BankOf(tuple).IsScalar():
+		b.Machine(isa.S_MOV_B32, mir.Def(mir.M0), index)
+		b.Machine(scalar, operands...)
+	case f.Target.Has(target.Movrel):
+		b.Machine(isa.S_MOV_B32, mir.Def(mir.M0), index)
+		b.Machine(vector, operands...)
+	default:
+		operands[0].Flags |= mir.FlagDef
+		b.Machine(isa.S_SET_GPR_IDX_ON, index, mir.Imm(mode))
+		b.Machine(isa.V_MOV_B32_e32, append(operands, mir.ImplicitUse(mir.M0))...)
+		b.Machine(isa.S_SET_GPR_IDX_OFF)
+	}
 	in.Remove()
 }
 

@@ -33,7 +33,7 @@ func (p *Pass) inlineAssembly(in *ir.Inst, asm *ir.InlineAsm, args []ir.Value) [
 	}
 	outputs := 0
 	for constraint := range strings.SplitSeq(asm.Constraints, ",") {
-		switch {
+		switch constraint = strings.Replace(constraint, "${", "{", 1); {
 		case constraint == "":
 		case constraint[0] == '~':
 			p.clobber(&call, constraint[1:])
@@ -94,6 +94,9 @@ func (p *Pass) constrained(constraint string, t mir.Type) mir.Reg {
 		return r.Part(0, t.Dwords())
 	}
 	var bank mir.Bank
+	if len(constraint) == len("{v}") {
+		constraint = strings.Trim(constraint, "{}")
+	}
 	switch {
 	case constraint == "a" && p.t.Has(target.AGPRs):
 		bank = mir.AGPR

@@ -94,8 +94,6 @@ func (p *Legalize) pullSources(in *mir.Instr) {
 	case in.Op == isa.G_PTR_ADD && p.f.TypeOf(in.Dst()).Bits() == 64:
 		p.pull(in.Reg(1), worthwhile-1) // a scalar base saves a 64-bit addition
 		return
-	case in.Op.IsGeneric():
-		return
 	}
 	for i, o := range in.Ops {
 		if p.mustBeScalar(in, i) {
@@ -117,6 +115,10 @@ func (p *Legalize) pull(r mir.Reg, pull uint8) {
 func (p *Legalize) mustBeScalar(in *mir.Instr, i int) bool {
 	o := in.Ops[i]
 	switch {
+	case in.Op == isa.G_EXTRACT_VECTOR_ELT || in.Op == isa.G_INSERT_VECTOR_ELT:
+		return i == len(in.Ops)-1
+	case in.Op == isa.G_DYN_STACKALLOC:
+		return i == 1
 	case in.Op.IsGeneric() || !o.Reg.IsVirtual() || o.IsDef() || p.f.TypeOf(o.Reg) == mir.S1:
 		return false
 	case in.Op.IsMachine():

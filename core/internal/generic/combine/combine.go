@@ -8,6 +8,7 @@
 package combine
 
 import (
+	"github.com/gfxc/gfxc/core/internal/analysis/uniform"
 	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -65,6 +66,9 @@ type Late struct {
 	rewrite.Builder
 	memory  merger
 	hoister hoister
+
+	uniform          uniform.Info
+	divergentIndices map[*mir.Instr]bool
 }
 
 // Run combines a legal function, and keeps it legal.
@@ -75,6 +79,7 @@ func (p *Late) Run(f *mir.Func) {
 	if !f.Options.Unoptimized && f.Has&mir.Structured == 0 {
 		flattenBranches(f)
 	}
+	p.findDivergentIndices(f)
 	p.Walk(f, p.rule)
 	markUnclobbered(f)
 	p.Finish()
@@ -89,17 +94,17 @@ func (p *Late) rule(in *mir.Instr) {
 		return
 	}
 	var r mir.Reg
-	switch p.Type(in.Dst()) {
-	case mir.S64:
+	switch t := p.Type(in.Dst()); {
+	case isIndexed(in):
+		r = p.selectElements(in)
+	case in.Op == isa.G_PTR_ADD:
+		r = p.pointerSum(in)
+	case t == mir.S64:
 		r = p.wide(in)
-	case mir.S32:
+	case t == mir.S32:
 		r = p.narrow(in)
-	case mir.S1:
+	case t == mir.S1:
 		r = p.comparison(in)
-	default:
-		if in.Op == isa.G_PTR_ADD {
-			r = p.pointerSum(in)
-		}
 	}
 	if r != 0 {
 		p.Replace(in, r)

@@ -181,6 +181,8 @@ func (p *Pass) selectGeneric(in *mir.Instr) {
 		p.readAnyLane(in.Dst(), p.operand(in.Reg(1)))
 	case isa.G_ICMP, isa.G_FCMP:
 		p.compare(in)
+	case isa.G_EXTRACT_VECTOR_ELT, isa.G_INSERT_VECTOR_ELT:
+		p.indexed(in)
 	case isa.G_SELECT:
 		p.choose(in)
 	case isa.G_UADDO, isa.G_USUBO, isa.G_UADDE, isa.G_USUBE:

@@ -1,8 +1,6 @@
 package legalize
 
 import (
-	"math/bits"
-
 	"github.com/gfxc/gfxc/core/internal/analysis/knownbits"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -114,35 +112,45 @@ func (p *Pass) extractElement(in *mir.Instr) mir.Reg {
 		}
 		return p.slice(x, int(i), 1)
 	}
+	if isIndexable(t) {
+		return p.indexDwords(in, 0, index)
+	}
 	if !sharesDwords(t) {
-		return p.choose(p.elements(x), index)
+		return p.Pick(p.elements(x), index)
 	}
 	dwords, position := p.dwords(x, anyext), p.With(isa.G_MUL, index, int64(elem.Bits()))
 	if len(dwords) <= 2 {
 		return p.truncate(elem, p.Same(isa.G_LSHR, p.Join(wholeDwords(t), dwords...), position))
 	}
-	dword := p.choose(dwords, p.With(isa.G_UDIV, index, int64(32/elem.Bits())))
+	dword := p.Pick(dwords, p.With(isa.G_UDIV, index, int64(32/elem.Bits())))
 	return p.truncate(elem, p.Same(isa.G_LSHR, dword, p.With(isa.G_AND, position, 31)))
 }
 
-// choose returns the value at a variable index. Each bit of the index halves a long list, which takes
-// fewer comparisons than one for each value.
-func (p *Pass) choose(values []mir.Reg, index mir.Reg) mir.Reg {
-	if len(values) <= 4 {
-		chosen := values[0]
-		for i := 1; i < len(values); i++ {
-			chosen = p.Select(p.is(mir.EQ, index, int64(i)), values[i], chosen)
-		}
-		return chosen
+// isIndexable reports whether a vector is long enough for an index into the register file to beat selects.
+func isIndexable(t mir.Type) bool { return t.Elem().Bits()%32 == 0 && t.Dwords() > 6 && isTuple(t) }
+
+// indexDwords restates an access by a variable index as one for each dword of the element. It returns 0 if
+// the instruction is that already. A value of 0 reads.
+func (p *Pass) indexDwords(in *mir.Instr, value, index mir.Reg) mir.Reg {
+	x := in.Reg(1)
+	t := p.Type(x)
+	tuple := p.materialize(p.Cast(mir.Vector(t.Dwords(), mir.S32), x))
+	if tuple == x && in.Reg(len(in.Ops)-1) == index {
+		return 0
 	}
-	for bit := range bits.Len(uint(len(values) - 1)) {
-		odd := p.hasBit(index, bit)
-		for i := 0; i < len(values); i += 2 {
-			values[i/2] = p.Select(odd, values[min(i+1, len(values)-1)], values[i])
+	dwords := p.list(t.Elem().Dwords())
+	for i := range dwords {
+		at := p.With(isa.G_ADD, p.With(isa.G_MUL, index, int64(len(dwords))), int64(i))
+		if value == 0 {
+			dwords[i] = p.Value(isa.G_EXTRACT_VECTOR_ELT, mir.S32, tuple, at)
+		} else {
+			tuple = p.Value(isa.G_INSERT_VECTOR_ELT, p.Type(tuple), tuple, p.dword(value, i), at)
 		}
-		values = values[:(len(values)+1)/2]
 	}
-	return values[0]
+	if value == 0 {
+		return p.fromDwords(t.Elem(), dwords)
+	}
+	return p.Cast(t, tuple)
 }
 
 func (p *Pass) insertElement(in *mir.Instr) mir.Reg {
@@ -152,11 +160,12 @@ func (p *Pass) insertElement(in *mir.Instr) mir.Reg {
 	if !isFixed && sharesDwords(t) {
 		return p.insertUnderMask(x, value, index)
 	}
+	if !isFixed && isIndexable(t) {
+		return p.indexDwords(in, value, index)
+	}
 	elements := p.elements(x)
 	if !isFixed {
-		for i, old := range elements {
-			elements[i] = p.Select(p.is(mir.EQ, index, int64(i)), value, old)
-		}
+		p.Put(elements, value, index)
 	} else if fixed < uint64(len(elements)) {
 		elements[fixed] = value
 	}

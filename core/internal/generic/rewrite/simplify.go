@@ -185,7 +185,7 @@ func (b *Builder) simplifyWithConstant(in *mir.Instr, x mir.Reg, v int64) mir.Re
 // gatherConstants makes one operation with a constant out of two.
 func (b *Builder) gatherConstants(in *mir.Instr, x mir.Reg, v int64) mir.Reg {
 	inner := b.Def(x, in.Op)
-	if inner == nil {
+	if inner == nil || len(inner.Ops) != 3 {
 		return 0
 	}
 	u, ok := b.ConstOf(inner.Reg(2))
