@@ -17,35 +17,46 @@ type bufferAccess struct {
 	mem                                 mir.Mem
 }
 
-// buffers lowers the names of the form raw|struct [.ptr] [.atomic] .buffer|.tbuffer .operation.
+// bufferKind says how an intrinsic gives its address.
+type bufferKind uint8
+
+const (
+	// legacyBuffer is the intrinsics that LLVM had before the others: an index of zero is none.
+	legacyBuffer bufferKind = iota
+	rawBuffer
+	structBuffer
+)
+
+// buffers lowers the names of the form [raw|struct] [.ptr] [.atomic] .buffer|.tbuffer .operation.
 func (c *call) buffers() bool {
-	name, indexed := strings.CutPrefix(c.name, "struct.")
-	if !indexed {
-		var raw bool
-		if name, raw = strings.CutPrefix(name, "raw."); !raw {
-			return c.otherBuffers()
-		}
+	name, kind := c.name, legacyBuffer
+	if rest, ok := strings.CutPrefix(name, "raw."); ok {
+		name, kind = rest, rawBuffer
+	} else if rest, ok := strings.CutPrefix(name, "struct."); ok {
+		name, kind = rest, structBuffer
 	}
 	switch name = strings.TrimPrefix(name, "ptr."); name {
 	case "buffer.load":
-		c.bufferLoad(c.bufferAccess(0, 1, indexed, false))
+		c.bufferLoad(c.bufferAccess(0, 1, kind, false))
 	case "atomic.buffer.load", "atomic.buffer.load.ptr":
-		access := c.bufferAccess(0, 1, indexed, false)
+		access := c.bufferAccess(0, 1, kind, false)
 		access.mem.Ordering = mir.Unordered
 		c.bufferLoad(access)
 	case "buffer.store":
-		c.bufferStore(c.bufferAccess(1, 2, indexed, false))
+		c.bufferStore(c.bufferAccess(1, 2, kind, false))
 	case "buffer.load.format", "tbuffer.load":
 		typed := name[0] == 't'
-		c.formatLoad(c.bufferAccess(0, 1, indexed, typed), typed)
+		c.formatLoad(c.bufferAccess(0, 1, kind, typed), typed)
 	case "buffer.store.format", "tbuffer.store":
 		typed := name[0] == 't'
-		c.formatStore(c.bufferAccess(1, 2, indexed, typed), typed)
+		c.formatStore(c.bufferAccess(1, 2, kind, typed), typed)
 	case "buffer.load.lds":
-		c.bufferToLDS(indexed)
+		c.bufferToLDS(kind)
 	default:
-		operation, ok := strings.CutPrefix(name, "buffer.atomic.")
-		return ok && c.bufferAtomic(operation, indexed)
+		if operation, ok := strings.CutPrefix(name, "buffer.atomic."); ok {
+			return c.bufferAtomic(operation, kind)
+		}
+		return c.otherBuffers()
 	}
 	return true
 }
@@ -72,9 +83,12 @@ func (c *call) otherBuffers() bool {
 }
 
 // bufferAccess reads a resource, and from another argument on an index, the two offsets, a format and the options.
-func (c *call) bufferAccess(resource, next int, indexed, typed bool) bufferAccess {
+func (c *call) bufferAccess(resource, next int, kind bufferKind, typed bool) bufferAccess {
 	a := bufferAccess{resource: c.argAs(resource, mir.Dwords(4))}
-	if indexed {
+	if kind == legacyBuffer {
+		return c.legacyAccess(a, next, typed)
+	}
+	if kind == structBuffer {
 		a.index = c.argAs(next, mir.S32)
 		next++
 	}
@@ -88,6 +102,25 @@ func (c *call) bufferAccess(resource, next int, indexed, typed bool) bufferAcces
 	a.policy, a.mem = c.cachePolicy(options), c.resourceMemory(options)
 	if a.swizzled = options&(1<<3) != 0; c.has(target.ScopedCachePolicy) {
 		a.swizzled = options&(1<<6) != 0
+	}
+	return a
+}
+
+// legacyAccess reads an index and an offset, and last the flags glc and slc, of which an atomic has
+// only the second. A typed access has a scalar offset, a constant one and a format in two parts between.
+func (c *call) legacyAccess(a bufferAccess, next int, typed bool) bufferAccess {
+	if a.index = c.argAs(next, mir.S32); c.IsConst(a.index, 0) {
+		a.index = 0
+	}
+	a.base, a.constant = c.constantPart(c.argAs(next+1, mir.S32))
+	a.scalarOffset, a.mem = c.Int(0), c.resourceMemory(0)
+	if typed {
+		a.scalarOffset, a.format = c.argAs(next+2, mir.S32), c.imm(next+4)&15|c.imm(next+5)&7<<4
+		a.constant += c.imm(next + 3)
+	}
+	last := len(c.args) - 1
+	if a.policy = isa.SLC * c.flag(last); last > next+2 {
+		a.policy |= isa.GLC * c.flag(last-1)
 	}
 	return a
 }
@@ -162,9 +195,7 @@ func (c *call) access(op isa.Op, a bufferAccess, bytes int, tied mir.Reg, before
 	if tied != 0 {
 		operands = append(operands, mir.Use(tied))
 	}
-	// An atomic may exist only without its result, which selection drops if nothing reads it.
-	c.requireOneOf(op.Targets() | op.Base().Targets())
-	in := c.Machine(op, operands...).Set(isa.Offset, held)
+	in := c.machine(op, operands...).Set(isa.Offset, held)
 	in.Set(isa.CPol, in.Field(isa.CPol)|a.policy)
 	if a.swizzled && op.Index(isa.Swizzle) >= 0 {
 		in.Set(isa.Swizzle, 1)
@@ -346,15 +377,15 @@ var bufferAtomics = [...][4]string{
 	{"smin", "SMIN", "SMIN_X2"}, {"umin", "UMIN", "UMIN_X2"}, {"smax", "SMAX", "SMAX_X2"}, {"umax", "UMAX", "UMAX_X2"},
 	{"and", "AND", "AND_X2"}, {"or", "OR", "OR_X2"}, {"xor", "XOR", "XOR_X2"}, {"inc", "INC", "INC_X2"}, {"dec", "DEC", "DEC_X2"},
 	{"fadd", "ADD_F32", "ADD_F64", "PK_ADD_F16"}, {"fmin", "FMIN", "MIN_F64"}, {"fmax", "FMAX", "MAX_F64"},
-	{"cond.sub.u32", "COND_SUB_U32"}, {"sub.clamp.u32", "CSUB"},
+	{"csub", "CSUB"}, {"cond.sub.u32", "COND_SUB_U32"}, {"sub.clamp.u32", "CSUB"},
 }
 
-func (c *call) bufferAtomic(operation string, indexed bool) bool {
+func (c *call) bufferAtomic(operation string, kind bufferKind) bool {
 	for _, row := range bufferAtomics {
 		if row[0] != operation {
 			continue
 		}
-		t, values := c.resultType(), 1
+		t, values := c.Type(c.arg(0)), 1
 		c.check(t.Bits() == 32 || t.Bits() == 64)
 		name := row[t.Dwords()]
 		if t.Elem().Bits() == 16 {
@@ -367,9 +398,13 @@ func (c *call) bufferAtomic(operation string, indexed bool) bool {
 		if operation == "cmpswap" {
 			data, values = c.dwords(data, c.argAs(1, t)), 2
 		}
-		op := isa.Lookup("BUFFER_ATOMIC_" + name + "_OFFSET_RTN")
-		a := c.bufferAccess(values, values+1, indexed, false)
-		old := c.value(c.access(op, a, 0, 0, c.def(mir.Dwords(len(data))), mir.Use(c.tuple(data))))
+		op, a := isa.Lookup("BUFFER_ATOMIC_"+name+"_OFFSET"), c.bufferAccess(values, values+1, kind, false)
+		if len(c.results) == 0 || c.IsUnused(c.results[0].Reg) && op.On(c.F.Target) {
+			c.Visit(c.access(op, a, 0, 0, mir.Use(c.tuple(data))))
+			c.Replace(c.in)
+			return true
+		}
+		old := c.value(c.access(op.Returning(true), a, 0, 0, c.def(mir.Dwords(len(data))), mir.Use(c.tuple(data))))
 		c.finish(c.fromDwords(t, c.dwords(nil, old)[:t.Dwords()]))
 		return true
 	}
@@ -382,8 +417,8 @@ var bufferTransfers = [...]isa.Op{
 }
 
 // bufferToLDS folds nothing into the instruction's offset, which applies to the LDS address as well.
-func (c *call) bufferToLDS(indexed bool) {
-	a, size, last := c.bufferAccess(0, 3, indexed, false), c.imm(2), len(c.args)-1
+func (c *call) bufferToLDS(kind bufferKind) {
+	a, size, last := c.bufferAccess(0, 3, kind, false), c.imm(2), len(c.args)-1
 	if size < 0 || size >= int64(len(bufferTransfers)) || bufferTransfers[size] == 0 {
 		c.fail("moves 1, 2, 4, 12 or 16 bytes for each lane")
 	}

@@ -229,7 +229,12 @@ func (m *image) atomic() {
 	if m.first = 1; m.names("cmpswap") || m.names("fcmpswap") {
 		m.first, data = 2, m.dwords(data, m.argAs(1, t))
 	}
-	m.op, m.mask = m.op.Returning(true), 1<<len(data)-1
+	if m.mask = 1<<len(data) - 1; m.IsUnused(m.results[0].Reg) {
+		m.Visit(m.emit(0, mir.Use(m.tuple(data))))
+		m.Replace(m.in)
+		return
+	}
+	m.op = m.op.Returning(true)
 	old := m.value(m.emit(0, m.def(mir.Dwords(len(data))), mir.Use(m.tuple(data))))
 	m.finish(m.fromDwords(t, m.dwords(nil, old)[:t.Dwords()]))
 }

@@ -26,6 +26,7 @@ type Builder struct {
 	flow    *mir.Flow
 	forward []mir.Reg
 	uses    []int32
+	counted int // how many registers there were when uses were counted
 	numbers numbering
 	sweeper Sweeper
 }
@@ -41,7 +42,7 @@ func (b *Builder) Run(f *mir.Func, rule func(*mir.Instr)) {
 func (b *Builder) Walk(f *mir.Func, rule func(*mir.Instr)) {
 	b.Builder, b.rule, b.flow = mir.Builder{F: f}, rule, f.Flow()
 	b.forward = slab.Zeroed(b.forward, len(f.Regs))
-	b.uses = f.CountUses(b.uses)
+	b.uses, b.counted = f.CountUses(b.uses), len(f.Regs)
 	b.Known.Reset(f)
 	b.numbers.reset(f)
 	for _, block := range f.Blocks {
@@ -141,6 +142,9 @@ func (b *Builder) Forward(old, r mir.Reg) {
 
 // OneUse estimates whether a register is read at most once. It may guide choices, but is no proof.
 func (b *Builder) OneUse(r mir.Reg) bool { return int(r) >= len(b.uses) || b.uses[r] <= 1 }
+
+// IsUnused reports whether a result of the instruction at hand is certain never to be read.
+func (b *Builder) IsUnused(r mir.Reg) bool { return int(r) < b.counted && b.uses[r] == 0 }
 
 // Def returns the instruction that defines a register if it has an opcode, and otherwise nil. The
 // operands of a phi may be out of date.
