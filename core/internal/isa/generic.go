@@ -38,6 +38,18 @@ const (
 	SI_IF_BREAK
 	SI_END_CF
 
+	// Work on other lanes than the active ones.
+	SI_KILL         // the lanes that live on
+	SI_DEMOTE       // the lanes that do not become helpers
+	SI_LIVE_MASK    // result, and 1 for the lanes that were live at the start or 0 for those that still are
+	SI_WQM_VOTE     // result, condition
+	SI_WHOLE_QUAD   // result, a value that helper lanes must compute too
+	SI_STRICT_WQM   // result, a value to compute in all lanes of the active quads
+	SI_STRICT_WWM   // result, a value to compute in all lanes
+	SI_SET_INACTIVE // result, the value of the active lanes, that of the others
+	SI_WAVE_REDUCE  // result, value, generic opcode, 1 to forbid DPP
+	SI_INIT_EXEC    // mask; or an input, and the first bit of the count of lanes in it
+
 	// Values and their parts.
 	G_PHI
 	G_IMPLICIT_DEF
@@ -262,6 +274,16 @@ var genericOps = [firstMachineOp]struct {
 	SI_LOOP:                               {"SI_LOOP", genericEffects | genericTerminator | genericConvergent},
 	SI_IF_BREAK:                           {"SI_IF_BREAK", genericConvergent},
 	SI_END_CF:                             {"SI_END_CF", genericEffects | genericConvergent},
+	SI_KILL:                               {"SI_KILL", genericEffects | genericConvergent},
+	SI_DEMOTE:                             {"SI_DEMOTE", genericEffects | genericConvergent},
+	SI_LIVE_MASK:                          {"SI_LIVE_MASK", genericEffects | genericConvergent},
+	SI_WQM_VOTE:                           {"SI_WQM_VOTE", genericConvergent},
+	SI_WHOLE_QUAD:                         {"SI_WHOLE_QUAD", genericConvergent},
+	SI_STRICT_WQM:                         {"SI_STRICT_WQM", genericConvergent},
+	SI_STRICT_WWM:                         {"SI_STRICT_WWM", genericConvergent},
+	SI_SET_INACTIVE:                       {"SI_SET_INACTIVE", genericConvergent},
+	SI_WAVE_REDUCE:                        {"SI_WAVE_REDUCE", genericConvergent},
+	SI_INIT_EXEC:                          {"SI_INIT_EXEC", genericEffects | genericConvergent},
 	G_PHI:                                 {"G_PHI", 0},
 	G_IMPLICIT_DEF:                        {"G_IMPLICIT_DEF", 0},
 	G_CONSTANT:                            {"G_CONSTANT", 0},

@@ -81,6 +81,8 @@ type Spare struct {
 	Base Reg
 	// Resource is the buffer resource of the stack.
 	Resource Reg
+	// WholeWave is a run of VGPRs for code that runs in lanes that are switched off.
+	WholeWave Reg
 	// Vectors are temporaries of parallel copies.
 	Vectors []Reg
 	// Lanes are VGPRs whose lanes hold SGPRs, whatever EXEC is. The first LanesUsed lanes hold spills.

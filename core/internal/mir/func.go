@@ -65,7 +65,9 @@ type Func struct {
 	Has     Properties
 	ABI     ABI
 	Usage   Usage
-	Spare   Spare
+	// Kills is set if lanes may be switched off in the middle of a block.
+	Kills bool
+	Spare Spare
 	// Callee returns the usage of a function of the module that is already compiled and that the linker
 	// cannot replace, or nil. Callees are compiled first, except within a cycle of calls.
 	Callee func(name string) *Usage
@@ -104,7 +106,7 @@ func (f *Func) Reset(name string, t *target.Target, options Options) {
 	f.Regs = append(f.Regs[:0], RegInfo{})
 	f.Strings = append(f.Strings[:0], "")
 	f.Record = Record{}
-	f.numInstrs, f.flowIsCurrent = 0, false
+	f.numInstrs, f.flowIsCurrent, f.Kills = 0, false, false
 	clear(f.stringIndex)
 	f.blockStore.Reset()
 	f.instrs.Reset()

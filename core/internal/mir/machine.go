@@ -187,3 +187,9 @@ func (f *Func) NewMask() Reg {
 func (b *Builder) Control(op isa.Op, operands ...Operand) {
 	b.F.AddOps(b.Emit(op, operands...), ImplicitDef(b.F.Exec()), ImplicitDef(SCC))
 }
+
+// HasOwnMask reports whether EXEC is narrowed just for this instruction, to keep helper lanes from
+// running it. The flag Exact says so on a store, an atomic or an export.
+func (in *Instr) HasOwnMask() bool {
+	return in.Flags&Exact != 0 && (in.Has(isa.MayStore) || in.Op.Desc().Encoding == isa.Export)
+}

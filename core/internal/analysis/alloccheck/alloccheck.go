@@ -28,9 +28,9 @@ type original struct {
 
 // shape is how a block of the input steers lanes.
 type shape struct {
-	tail, restore *mir.Instr
-	parted, fork  *mir.Block
-	phis          []*mir.Instr
+	tail, restore, initStack *mir.Instr
+	parted, fork             *mir.Block
+	phis                     []*mir.Instr
 }
 
 // Checker holds what Record saw.
@@ -63,6 +63,9 @@ func Record(f *mir.Func, managed *mir.UnitSet) *Checker {
 			s.fork, c.shapes[s.parted.ID].restore = live.Fork(b), live.Restore(s.parted)
 		}
 		for in := b.First; in != nil; in = in.Next {
+			if in.Op == isa.SI_INIT_STACK {
+				s.initStack = in
+			}
 			if in.IsPhi() {
 				s.phis = append(s.phis, in)
 				c.define(in.Ops[0], nil)
@@ -167,9 +170,13 @@ func (c *Checker) recordInstr(in *mir.Instr) {
 // Check returns the first fault of the allocation, or nil. The copies and phis of the input must still be in place.
 func (c *Checker) Check() error {
 	effects := make([][]effect, c.f.NumBlocks())
+	hasStack := c.shapes[c.f.Blocks[0].ID].initStack == nil
 	for _, b := range c.f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
-			if int(in.ID) >= len(c.originals) {
+			if hasStack = hasStack || in == c.shapes[c.f.Blocks[0].ID].initStack; int(in.ID) >= len(c.originals) {
+				if !hasStack && in.Has(isa.MayStore) {
+					return fault(in, "a spill comes before the stack is set up")
+				}
 				effects[b.ID] = c.appendMove(effects[b.ID], in)
 			} else if c.originals[in.ID].symbols != nil {
 				if problem := c.checkOperands(in); problem != "" {

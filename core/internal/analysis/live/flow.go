@@ -1,6 +1,8 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
@@ -51,7 +53,8 @@ func (b *builder) findMasks() {
 			}
 		}
 	}
-	b.Blocks[0].Head = 1
+	entry := &b.Blocks[0]
+	entry.Head = 1 + max(slices.IndexFunc(entry.Steps, func(s Step) bool { return s.Kind == Plain && s.In.Op == isa.SI_INIT_STACK }), 0)
 }
 
 // Tail returns the first of the instructions that leave a block: the one that narrows EXEC for a

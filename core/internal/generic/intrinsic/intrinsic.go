@@ -19,6 +19,7 @@ import (
 var families = [...]func(*call) bool{
 	(*call).system,
 	(*call).crossLane,
+	(*call).execMask,
 	(*call).buffers,
 	(*call).images,
 	(*call).graphics,

@@ -36,7 +36,7 @@ func (p *Pass) isFull(r mir.Reg, depth int) bool {
 func (p *Pass) isWithinExec(r mir.Reg, depth int) bool {
 	def := p.defOfMask(r)
 	switch {
-	case def == nil || def.Block != p.Block || depth == 0:
+	case def == nil || def.Block != p.Block || depth == 0 || p.F.Kills:
 		return false
 	case def.Op == isa.G_AND:
 		return p.isWithinExec(def.Reg(1), depth-1) || p.isWithinExec(def.Reg(2), depth-1)

@@ -46,6 +46,9 @@ func (p *Pass) Run(f *mir.Func) {
 	for !p.findHomes(f) {
 		p.files.needsStack = true
 	}
+	if f.Explaining() {
+		recordPressure(&p.code)
+	}
 	p.assign(f)
 	for _, in := range p.code.Gone {
 		in.Remove()

@@ -81,6 +81,22 @@ func (a *assigner) before(in *mir.Instr) mir.Builder {
 	return a.f.Before(in)
 }
 
+// applyMovesBefore emits the moves that an instruction needs. If it has a mask of its own, the vector
+// moves go ahead of that.
+func (a *assigner) applyMovesBefore(in *mir.Instr) {
+	if in.HasOwnMask() {
+		all := slices.Clone(a.moves.pending)
+		narrow := in.Prev
+		for !narrow.Writes(mir.EXEC) {
+			narrow = narrow.Prev
+		}
+		a.moves.pending = slices.DeleteFunc(a.moves.pending, func(m move) bool { return !m.dst.file().IsVector() })
+		a.applyMoves(a.f.Before(narrow))
+		a.moves.pending = slices.DeleteFunc(all, func(m move) bool { return m.dst.file().IsVector() })
+	}
+	a.applyMoves(a.before(in))
+}
+
 func (a *assigner) assign(s *live.Step) {
 	if len(s.Uses)+len(s.Defs)+len(s.Operands) == 0 && s.Kind != live.Call {
 		if s.Kind == live.Plain {
@@ -359,7 +375,7 @@ func (a *assigner) copy(s *live.Step) {
 		a.where[def.Value] = nowhere - 1
 		a.addMove(dst, s.Uses[i].Value, def.Value)
 	}
-	a.applyMoves(a.before(s.In))
+	a.applyMovesBefore(s.In)
 }
 
 // claimFree claims a register that holds nothing for a value that cannot be where it should.

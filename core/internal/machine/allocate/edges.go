@@ -230,7 +230,7 @@ func (a *assigner) splitEdge(b *live.Block, e live.Edge) *mir.Block {
 	end := mir.Builder{F: f, Block: middle, Pos: b.MIR.Last.Pos}
 	end.Machine(isa.S_BRANCH, mir.Label(to.MIR))
 	before := int32(len(a.code.Blocks))
-	if to.Start <= b.End {
+	if last := &a.code.Blocks[before-1]; to.Start <= b.End || last.MIR.Last == nil || !last.MIR.Last.Has(isa.NoFallthrough) || last.MIR.Last.Op == isa.SI_RETURN_TO_EPILOG {
 		before = e.To
 	}
 	a.split = append(a.split, splitBlock{middle, before})
@@ -250,11 +250,6 @@ func (a *assigner) placeSplitBlocks() {
 			f.Blocks = append(f.Blocks, split[0].block)
 		}
 		f.Blocks = append(f.Blocks, b)
-	}
-	// A last block that has no way out must not run on into the new ones.
-	if last := a.blocks[len(a.blocks)-1]; len(split) > 0 && len(last.Succs) == 0 && (last.Last == nil || !last.Last.IsTerminator()) {
-		end := f.At(last, nil)
-		end.Machine(isa.S_ENDPGM, mir.Imm(0))
 	}
 	for _, s := range split {
 		f.Blocks = append(f.Blocks, s.block)

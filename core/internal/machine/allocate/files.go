@@ -71,13 +71,14 @@ func namesStackResource(in *mir.Instr) bool {
 func (s *files) divide() {
 	f, t := s.f, s.f.Target
 	s.vectorFileIsShared = false
-	f.Spare = mir.Spare{Resource: f.Spare.Resource}
+	f.Spare = mir.Spare{Resource: f.Spare.Resource, WholeWave: f.Spare.WholeWave}
 	s.managed = mir.UnitSet{}
 	s.managed.Add(mir.SGPRs(0, t.AddressableSGPRs()))
 	s.managed.Add(f.VCC())
 	for u := mir.FirstVGPR; u < mir.NumUnits; u += 128 {
 		s.managed.Add(mir.Physical(u, 128))
 	}
+	s.managed.Remove(f.Spare.WholeWave)
 	s.reserveForStack()
 	s.usable = s.managed
 	s.usable.Remove(mir.VCC)
@@ -120,7 +121,7 @@ func (s *files) vectorBudget() int {
 	if s.f.ABI.MaxVGPRs != 0 {
 		n = min(n, s.f.ABI.MaxVGPRs)
 	}
-	return max(n, s.leastVectors(live.VGPRs), s.leastVectors(live.AGPRs))
+	return max(n-s.f.Spare.WholeWave.Dwords(), s.leastVectors(live.VGPRs), s.leastVectors(live.AGPRs))
 }
 
 func (s *files) leastVectors(file live.File) int {

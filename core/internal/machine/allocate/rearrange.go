@@ -35,7 +35,7 @@ func (a *assigner) rearrange(s *live.Step) {
 			crowded, ok = a.placeSurvivors()
 		}
 		if ok {
-			a.applyMoves(a.before(s.In))
+			a.applyMovesBefore(s.In)
 			return
 		}
 	}

@@ -79,3 +79,34 @@ func (r *spillReasons) explain(f *mir.Func, in *mir.Instr, mv move) {
 		return
 	}
 }
+
+// recordPressure notes how many registers hold a value after each instruction.
+func recordPressure(code *live.Code) {
+	record := make([]mir.Live, code.F.NumInstrs())
+	for i := range code.Blocks {
+		b := &code.Blocks[i]
+		var count [live.Constants + 1]int16
+		for _, v := range b.LiveIn {
+			count[code.Values[v].File]++
+		}
+		for _, phi := range b.Phis {
+			count[code.Values[phi.Dst].File]++
+		}
+		for _, s := range b.Steps {
+			for _, use := range s.Uses {
+				if use.Last {
+					count[code.Values[use.Value].File]--
+				}
+			}
+			for _, def := range s.Defs {
+				if !def.Last {
+					count[code.Values[def.Value].File]++
+				}
+			}
+			if s.Kind <= live.Call {
+				record[s.In.ID] = mir.Live{VGPRs: count[live.VGPRs] + count[live.AGPRs], SGPRs: count[live.SGPRs], Known: true}
+			}
+		}
+	}
+	code.F.Record.Live = record
+}

@@ -8,27 +8,147 @@
 //
 // The saved mask holds all lanes that reached the branch, so that no instruction has to single out
 // those that skip the region.
+//
+// It also lowers what else changes EXEC: kills and whole-quad mode (pixels.go), code that runs in all
+// lanes (wholewave.go), and wave reductions (reduce.go). Kills and reductions may add blocks.
 package exec
 
 import (
+	"slices"
+
+	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
 
 // Pass is si-lower-control-flow.
-type Pass struct{}
+type Pass struct {
+	f *mir.Func
+	// uses counts the reads of each register of the input, in a function that needs more than branches lowered.
+	uses []int32
+	// The instructions that remain to be lowered after the branches.
+	reductions, strict []*mir.Instr
+	pixels             pixels
+}
 
 // Run lowers a function.
 func (p *Pass) Run(f *mir.Func) {
+	p.f, p.reductions, p.strict = f, p.reductions[:0], p.strict[:0]
+	tracksPixels := false
 	for _, block := range f.Blocks {
 		for in := block.First; in != nil; in = in.Next {
-			if in.Op >= isa.SI_IF && in.Op <= isa.SI_END_CF {
+			switch {
+			case in.Op == isa.SI_WAVE_REDUCE:
+				p.reductions = append(p.reductions, in)
+			case in.Op >= isa.SI_STRICT_WQM && in.Op <= isa.SI_SET_INACTIVE:
+				p.strict = append(p.strict, in)
+			case in.Op == isa.SI_INIT_EXEC:
+				readInput(f, in)
+			case in.Op >= isa.SI_KILL && in.Op <= isa.SI_WHOLE_QUAD || needsQuads(f, in):
+				tracksPixels = true
+			}
+		}
+	}
+	if tracksPixels || len(p.strict) > 0 {
+		p.uses = f.CountUses(p.uses)
+	}
+	p.lowerStrict()
+	blocks := f.NumBlocks()
+	if tracksPixels {
+		p.pixels.run(p)
+	} else {
+		lowerBranches(f)
+	}
+	for _, in := range p.reductions {
+		reduce(f, in)
+	}
+	if f.NumBlocks() > blocks {
+		placeNewBlocks(f, blocks)
+	}
+	f.Has |= mir.ExecLowered
+}
+
+func isBranchPseudo(in *mir.Instr) bool { return in.Op >= isa.SI_IF && in.Op <= isa.SI_END_CF }
+
+func lowerBranches(f *mir.Func) {
+	for _, block := range f.Blocks {
+		for in := block.First; in != nil; in = in.Next {
+			if isBranchPseudo(in) {
 				lower(f, in)
 				in.Remove()
 			}
 		}
 	}
-	f.Has |= mir.ExecLowered
+}
+
+// placeNewBlocks lays out the blocks that came of splitting, each after the one that jumps to it.
+func placeNewBlocks(f *mir.Func, firstNew int) {
+	var layout, exits []*mir.Block
+	placed := make([]bool, f.NumBlocks())
+	for _, b := range f.Blocks {
+		for b != nil {
+			layout = append(layout, b)
+			succs := b.Succs
+			b = nil
+			for _, s := range succs {
+				if int(s.ID) < firstNew || placed[s.ID] {
+					continue
+				}
+				if placed[s.ID] = true; s.Name == exitName {
+					exits = append(exits, s)
+				} else {
+					b = s
+				}
+			}
+		}
+	}
+	// A shader that returns values goes on in the code that follows it.
+	at := len(layout)
+	if end := layout[at-1].Last; end == nil || !end.Has(isa.NoFallthrough) || end.Op == isa.SI_RETURN_TO_EPILOG {
+		at--
+	}
+	f.Blocks = slices.Insert(layout, at, exits...)
+}
+
+// remove takes out an instruction of the input, and then those that only it depended on.
+func (p *Pass) remove(in *mir.Instr) {
+	for dead := []*mir.Instr{in}; len(dead) > 0; {
+		in, dead = dead[len(dead)-1], dead[:len(dead)-1]
+		in.Remove()
+		for _, o := range in.Ops {
+			if o.IsDef() || !o.Reg.IsVirtual() || int(o.Reg) >= len(p.uses) {
+				continue
+			}
+			p.uses[o.Reg]--
+			def := p.f.DefOf(o.Reg)
+			if def != nil && def.Block != nil && def.IsRemovable() && p.isUnused(def) && !slices.Contains(dead, def) {
+				dead = append(dead, def)
+			}
+		}
+	}
+}
+
+func (p *Pass) isUnused(in *mir.Instr) bool {
+	return !slices.ContainsFunc(in.Ops, func(o mir.Operand) bool { return o.IsDef() && o.Reg.IsVirtual() && p.uses[o.Reg] > 0 })
+}
+
+// keep notes that a new instruction reads registers of the input.
+func (p *Pass) keep(in *mir.Instr) {
+	for _, o := range in.Ops {
+		if !o.IsDef() && o.Reg.IsVirtual() && int(o.Reg) < len(p.uses) {
+			p.uses[o.Reg]++
+		}
+	}
+}
+
+// readInput makes SI_INIT_EXEC name the register that its count arrives in.
+func readInput(f *mir.Func, in *mir.Instr) {
+	for def := f.DefOf(in.Reg(0)); def.Is(isa.COPY); def = f.DefOf(in.Reg(0)) {
+		in.Ops[0] = def.Ops[1]
+	}
+	if r := in.Reg(0); r != 0 && (r.IsVirtual() || r.Unit() >= mir.UnitVCC) {
+		diag.Fail(in.Pos, "the input of llvm.amdgcn.init.exec.from.input must be an inreg argument")
+	}
 }
 
 func lower(f *mir.Func, in *mir.Instr) {
@@ -41,7 +161,11 @@ func lower(f *mir.Func, in *mir.Instr) {
 		top := f.Before(in.Block.FirstNonPhi())
 		top.Pos = in.Pos
 		maskOp(&top, isa.S_OR_SAVEEXEC_B32, in.Ops[0], original(f, in.Ops[1], in.Block))
-		maskOp(&b, isa.S_XOR_B32, mir.Def(exec), mir.Use(exec), mir.Use(in.Dst()))
+		swap := isa.S_XOR_B32
+		if f.Kills {
+			swap = isa.S_ANDN2_B32 // a lane of the then arm may have died in this block
+		}
+		maskOp(&b, swap, mir.Def(exec), mir.Use(exec), mir.Use(in.Dst()))
 		b.Machine(isa.S_CBRANCH_EXECZ, in.Ops[2])
 	case isa.SI_LOOP:
 		maskOp(&b, isa.S_ANDN2_B32, mir.Def(exec), mir.Use(exec), in.Ops[0])
@@ -49,23 +173,37 @@ func lower(f *mir.Func, in *mir.Instr) {
 	case isa.SI_IF_BREAK:
 		leaving := in.Ops[1]
 		if !withinExec(f, leaving, in.Block, 4) {
-			masked := f.NewVirtual(mir.LaneMask, f.Target.MaskDwords())
-			maskOp(&b, isa.S_AND_B32, mir.Def(masked), mir.Use(exec), leaving)
-			leaving = mir.Use(masked)
+			leaving = newMask(&b, isa.S_AND_B32, mir.Use(exec), leaving)
 		}
 		maskOp(&b, isa.S_OR_B32, in.Ops[0], leaving, in.Ops[2])
 	case isa.SI_END_CF:
-		maskOp(&b, isa.S_OR_B32, mir.Def(exec), mir.Use(exec), in.Ops[0])
+		restore := maskOp(&b, isa.S_OR_B32, mir.Def(exec), mir.Use(exec), in.Ops[0])
+		if saved := f.DefOf(in.Reg(0)); !saved.Is(isa.SI_IF) && !saved.Is(f.MaskOp(isa.S_AND_SAVEEXEC_B32)) {
+			restore.Flags |= mir.Disjoint
+		}
 	}
 }
 
-func maskOp(b *mir.Builder, op32 isa.Op, operands ...mir.Operand) {
-	in := b.Machine(b.F.MaskOp(op32), operands...)
+func maskOp(b *mir.Builder, op32 isa.Op, operands ...mir.Operand) *mir.Instr {
+	return scalarOp(b, b.F.MaskOp(op32), operands...)
+}
+
+// newMask returns the result of an operation on lane masks.
+func newMask(b *mir.Builder, op32 isa.Op, sources ...mir.Operand) mir.Operand {
+	dst := b.F.NewVirtual(mir.LaneMask, b.F.Target.MaskDwords())
+	maskOp(b, op32, append([]mir.Operand{mir.Def(dst)}, sources...)...)
+	return mir.Use(dst)
+}
+
+// scalarOp inserts an instruction whose SCC nothing reads.
+func scalarOp(b *mir.Builder, op isa.Op, operands ...mir.Operand) *mir.Instr {
+	in := b.Machine(op, operands...)
 	for i := range in.Ops {
 		if in.Ops[i].Reg == mir.SCC {
 			in.Ops[i].Flags |= mir.FlagDead
 		}
 	}
+	return in
 }
 
 // original looks through the copies that a block makes of a mask.

@@ -28,7 +28,7 @@ type Pass struct {
 	exits                     []*mir.Instr
 	calls, hasFrameOperands   bool
 	usesFlat                  bool
-	initStack                 *mir.Instr
+	initStack, initExec       *mir.Instr
 	// base is the register that local objects are addressed from, or 0 in an entry point.
 	base mir.Reg
 	// size is in bytes of one lane, and scale is what one of those adds to the stack pointer.
@@ -56,6 +56,10 @@ func (p *Pass) Run(f *mir.Func) {
 	} else {
 		p.addPrologueAndEpilogues()
 	}
+	if p.initExec != nil {
+		p.insert(f.Before(f.Blocks[0].First), p.setInitialExec)
+		p.initExec.Remove()
+	}
 	if p.size > 0 || p.hasFrameOperands {
 		p.replaceFrameOperands()
 	}
@@ -67,11 +71,12 @@ func (p *Pass) survey() {
 	f := p.f
 	p.named, p.written, p.clobbered = mir.UnitSet{}, mir.UnitSet{}, mir.UnitSet{}
 	p.exits, p.calls, p.hasFrameOperands, p.initStack = p.exits[:0], false, false, nil
-	p.usesFlat = false
+	p.usesFlat, p.initExec = false, nil
 	p.live = slab.Zeroed(p.live, len(f.Frame))
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
 			fuseElse(f, in)
+			dropInnerRestore(in)
 			p.note(in)
 			switch in.Op {
 			case isa.SI_CALL:
@@ -82,6 +87,8 @@ func (p *Pass) survey() {
 				p.exits = append(p.exits, in)
 			case isa.SI_INIT_STACK:
 				p.initStack = in
+			case isa.SI_INIT_EXEC:
+				p.initExec = in
 			}
 		}
 	}
@@ -98,19 +105,6 @@ func (p *Pass) note(in *mir.Instr) {
 		}
 	}
 	p.usesFlat = p.usesFlat || in.Op.Desc().ImplicitUses&isa.FlatScratch != 0
-}
-
-// fuseElse makes one instruction of the two that start an else arm, if nothing came between them.
-func fuseElse(f *mir.Func, in *mir.Instr) {
-	if in.Op != isa.S_OR_SAVEEXEC_B32 && in.Op != isa.S_OR_SAVEEXEC_B64 {
-		return
-	}
-	flip := in.Next
-	if flip.Is(f.MaskOp(isa.S_XOR_B32)) && flip.Dst() == f.Exec() && flip.Reg(1) == f.Exec() && flip.Reg(2) == in.Dst() {
-		in.Op = f.MaskOp(isa.S_ANDN2_SAVEEXEC_B32)
-		in.Ops[0].Flags &^= mir.FlagDead
-		flip.Remove()
-	}
 }
 
 func alignUp(n, align int64) int64 { return (n + align - 1) / align * align }

@@ -7,7 +7,8 @@ import (
 )
 
 // saves lists what a function has to give back as it found it. SGPRs are kept in the lanes of VGPRs,
-// which in turn are saved with all lanes on: the caller may have values in those that are off.
+// the holders. Those and the VGPRs of whole-wave code are saved with all lanes on, as the caller may have
+// values in the lanes that are off.
 type saves struct {
 	all                       mir.UnitSet
 	scalars, vectors, holders []mir.Reg
@@ -42,7 +43,9 @@ func (p *Pass) chooseSaves() {
 	}
 	s.scalars = appendUnits(s.scalars[:0], &s.all, mir.FirstSGPR, mir.Unit(f.Target.AddressableSGPRs()))
 	lanes := f.Spare.LanesUsed + len(s.scalars)
-	s.holders = f.Spare.Lanes[:(lanes+f.Target.WaveSize-1)/f.Target.WaveSize]
+	s.holders = append(s.holders[:0], f.Spare.Lanes[:(lanes+f.Target.WaveSize-1)/f.Target.WaveSize]...)
+	wholeWave := f.Spare.WholeWave
+	s.holders = appendUnits(s.holders, &p.written, wholeWave.Unit(), wholeWave.Unit()+mir.Unit(wholeWave.Dwords()))
 	for _, r := range s.holders {
 		s.all.Remove(r)
 	}

@@ -20,6 +20,7 @@ func (p *Pass) packSpares() {
 	r.move(&spare.Scalar, &preserved, true)
 	r.move(&spare.Mask, &preserved, false)
 	r.move(&spare.Base, &p.clobbered, true)
+	r.move(&spare.WholeWave, &none, false)
 	for i := range spare.Lanes {
 		r.move(&spare.Lanes[i], &p.clobbered, true)
 	}
@@ -53,14 +54,14 @@ type renaming struct {
 // unless it may yet be.
 func (r *renaming) move(spare *mir.Reg, avoid *mir.UnitSet, mayBeUsed bool) {
 	old := *spare
-	used := old != 0 && r.p.named.Has(old.Unit())
+	used := hasAny(&r.p.named, old)
 	if old == 0 || !used && !mayBeUsed {
 		return
 	}
 	width := mir.Unit(old.Dwords())
-	for u := old.Unit() &^ 255; u < old.Unit(); u += width {
-		if last := u + width - 1; !r.taken.Has(u) && !r.taken.Has(last) && !avoid.Has(u) && !avoid.Has(last) && !r.isSpare(u, width) {
-			*spare = mir.Physical(u, int(width))
+	for u := old.Unit() &^ 255; u < old.Unit(); u += min(width, 2) {
+		if run := mir.Physical(u, int(width)); !hasAny(&r.taken, run) && !hasAny(avoid, run) && !r.isSpare(run) {
+			*spare = run
 			for i := range width {
 				r.to[old.Unit()+i] = u + i + 1
 			}
@@ -70,9 +71,18 @@ func (r *renaming) move(spare *mir.Reg, avoid *mir.UnitSet, mayBeUsed bool) {
 	}
 }
 
-func (r *renaming) isSpare(first, width mir.Unit) bool {
-	spare, run := &r.p.f.Spare, mir.Physical(first, int(width))
-	for _, list := range [...][]mir.Reg{{spare.Scalar, spare.Mask, spare.Base}, spare.Lanes, spare.Vectors} {
+func hasAny(set *mir.UnitSet, r mir.Reg) bool {
+	for i := range r.Dwords() {
+		if set.Has(r.Unit() + mir.Unit(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *renaming) isSpare(run mir.Reg) bool {
+	spare := &r.p.f.Spare
+	for _, list := range [...][]mir.Reg{{spare.Scalar, spare.Mask, spare.Base, spare.WholeWave}, spare.Lanes, spare.Vectors} {
 		for _, other := range list {
 			if other.Overlaps(run) {
 				return true
