@@ -12,6 +12,8 @@
 package live
 
 import (
+	"math/bits"
+
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
 )
@@ -45,6 +47,16 @@ func (f File) Units() (first, end mir.Unit) {
 		return mir.FirstSGPR, mir.UnitVCC + 2
 	}
 	return mir.Unit(f) * 256, mir.Unit(f+1) * 256
+}
+
+// CountIn returns how many registers of a file a set has.
+func CountIn(set *mir.UnitSet, file File) int {
+	first, end := file.Units()
+	n := 0
+	for u := first; u < end; u += 64 {
+		n += bits.OnesCount64(set[u/64] << (64 - min(end-u, 64)))
+	}
+	return n
 }
 
 // FileOf returns the file of a bank.
