@@ -90,6 +90,9 @@ func (p *Pass) visit(in *mir.Instr) {
 	p.Builder, p.visiting, p.firstOfVisit = p.F.Before(in), in.Block, int32(p.F.NumInstrs())
 	if in.Op.IsGeneric() {
 		p.selectGeneric(in)
+		if in.Op == isa.G_FMUL || in.Op == isa.G_FADD {
+			p.F.DefOf(in.Dst()).Flags |= in.Flags & mir.NoSignedZeros // folding needs it for omod
+		}
 		in.Remove()
 	} else {
 		p.adopt(in)

@@ -77,7 +77,7 @@ func (d *DeadCode) findEffects(f *mir.Func, b *mir.Block) {
 			d.need(in)
 		}
 	}
-	if sccIsLiveOut(f, b) {
+	if isLiveOut(f, b, mir.SCC) {
 		d.need(sccWriter)
 	}
 }
@@ -89,16 +89,13 @@ func hasEffect(in *mir.Instr) bool {
 		in.Flags&mir.Bundled != 0 || in.Next != nil && in.Next.Flags&mir.Bundled != 0
 }
 
-// sccIsLiveOut is false for all code that gfxc selects, but pasted MIR may carry SCC over an edge.
-func sccIsLiveOut(f *mir.Func, b *mir.Block) bool {
+// isLiveOut is false for SCC and VCC in all code that gfxc selects, but pasted MIR may carry them over an edge.
+func isLiveOut(f *mir.Func, b *mir.Block, r mir.Reg) bool {
 	return f.Pasted != nil && slices.ContainsFunc(b.Succs, func(s *mir.Block) bool {
-		if slices.Contains(s.LiveIns, mir.SCC) {
-			return true
-		}
 		in := s.First
-		for in != nil && !in.Reads(mir.SCC) && !in.Writes(mir.SCC) {
+		for in != nil && !in.Reads(r) && !in.Writes(r) {
 			in = in.Next
 		}
-		return in != nil && in.Reads(mir.SCC)
+		return in != nil && in.Reads(r) || slices.ContainsFunc(s.LiveIns, r.Overlaps)
 	})
 }

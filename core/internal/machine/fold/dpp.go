@@ -27,7 +27,7 @@ func (p *Pass) mergeDPP(in, move *mir.Instr, role isa.Role) bool {
 	}
 	op = op.In(isa.FormDPP)
 	other := in.Operand(otherRole)
-	if !op.On(p.t) || op.Index(isa.Old) < 0 || op.Index(isa.Src2) >= 0 || op.Desc().ImplicitDefs != 0 || !hasDefaultFields(in) ||
+	if !op.On(p.t) || op.Index(isa.Old) < 0 || op.Index(isa.Src2) >= 0 || !p.mayLoseCarry(in) || !hasDefaultFields(in) ||
 		op.Has(isa.HalfRegisters) || p.f.Dwords(in.Ops[0]) != 1 || move.Field(isa.FetchInactive) != 0 ||
 		other != nil && (!other.Reg.IsVirtual() || p.f.BankOf(other.Reg) != mir.VGPR) {
 		return false
@@ -41,8 +41,8 @@ func (p *Pass) mergeDPP(in, move *mir.Instr, role isa.Role) bool {
 		kept = mir.Use(p.newReg(mir.VGPR, 1))
 		before := p.f.Before(in)
 		before.Emit(isa.IMPLICIT_DEF, mir.Def(kept.Reg))
-	} else if ok && oldIsKnown && old == identity && other.Sub.IsWhole() {
-		kept = mir.Use(other.Reg)
+	} else if ok && oldIsKnown && old == identity && (other.Sub.IsWhole() || p.f.Pasted == nil) {
+		kept = p.part(*other, mir.Sub{})
 		p.hold(kept)
 	} else {
 		return false
@@ -66,7 +66,8 @@ func (p *Pass) mergeDPP(in, move *mir.Instr, role isa.Role) bool {
 // identityOf returns the Src0 with which an instruction gives its Src1.
 func identityOf(op isa.Op) (int64, bool) {
 	switch op.Base() {
-	case isa.V_ADD_U32_e64, isa.V_SUBREV_U32_e64, isa.V_OR_B32_e64, isa.V_XOR_B32_e64, isa.V_MAX_U32_e64:
+	case isa.V_ADD_U32_e64, isa.V_SUBREV_U32_e64, isa.V_ADD_CO_U32_e64, isa.V_SUBREV_CO_U32_e64,
+		isa.V_OR_B32_e64, isa.V_XOR_B32_e64, isa.V_MAX_U32_e64:
 		return 0, true
 	case isa.V_AND_B32_e64, isa.V_MIN_U32_e64:
 		return -1, true

@@ -239,7 +239,7 @@ func (p *Pass) onlyComputes(in *mir.Instr) bool {
 	for _, o := range in.Ops[1:] {
 		switch {
 		case o.Reg == mir.SCC:
-			if o.IsDef() && p.sccIsRead[in.ID] {
+			if o.IsDef() && p.readLater[in.ID]&isa.SCC != 0 {
 				return false
 			}
 		case o.Reg.IsPhysical() && o.Flags&mir.FlagDead == 0, o.Kind == mir.KindText:

@@ -25,9 +25,9 @@ type Pass struct {
 	f    *mir.Func
 	t    *target.Target
 	flow *mir.Flow
-	// regs is indexed by virtual register, and sccIsRead by the ID of an instruction that writes SCC.
+	// regs is indexed by virtual register. readLater tells, by instruction ID, whether SCC and VCC are live after it.
 	regs      []regFacts
-	sccIsRead []bool
+	readLater []isa.Implicit
 	ops       []mir.Operand
 	unused    []*mir.Instr
 	peephole
@@ -72,22 +72,18 @@ func (p *Pass) Run(f *mir.Func) {
 func (p *Pass) survey() {
 	f := p.f
 	p.regs = slab.Zeroed(p.regs, len(f.Regs))
-	p.sccIsRead = slab.Zeroed(p.sccIsRead, f.NumInstrs())
+	p.readLater = slab.Zeroed(p.readLater, f.NumInstrs())
 	for _, b := range f.Blocks {
-		sccIsLive := sccIsLiveOut(f, b)
+		var live isa.Implicit
+		if isLiveOut(f, b, mir.SCC) {
+			live |= isa.SCC
+		}
+		if isLiveOut(f, b, mir.VCC) {
+			live |= isa.VCC
+		}
 		for in := b.Last; in != nil; in = in.Prev {
-			reads := false
-			for i, o := range in.Ops {
-				switch {
-				case o.Reg.IsVirtual():
-					p.note(in, i)
-				case o.Reg == mir.SCC && o.IsDef():
-					p.sccIsRead[in.ID], sccIsLive = sccIsLive, false
-				case o.Reg == mir.SCC:
-					reads = true
-				}
-			}
-			sccIsLive = sccIsLive || reads
+			p.readLater[in.ID] = live
+			live = p.surveyOperands(in, live)
 		}
 	}
 	if f.Pasted != nil {
@@ -95,6 +91,26 @@ func (p *Pass) survey() {
 			p.regs[r].opaque = p.regs[r].opaque || !isPlain(f, mir.Reg(r))
 		}
 	}
+}
+
+// surveyOperands returns which of SCC and VCC are live before an instruction.
+func (p *Pass) surveyOperands(in *mir.Instr, live isa.Implicit) isa.Implicit {
+	var read isa.Implicit
+	for i, o := range in.Ops {
+		switch {
+		case o.Reg.IsVirtual():
+			p.note(in, i)
+		case o.Reg == mir.SCC && o.IsDef():
+			live &^= isa.SCC
+		case o.Reg == mir.SCC:
+			read |= isa.SCC
+		case o.Reg == p.f.VCC() && o.IsDef():
+			live &^= isa.VCC
+		case o.Reg.Overlaps(mir.VCC) && !o.IsDef():
+			read |= isa.VCC
+		}
+	}
+	return live | read
 }
 
 func (p *Pass) note(in *mir.Instr, i int) {
@@ -223,8 +239,18 @@ func (p *Pass) reform(in *mir.Instr, op isa.Op) {
 		p.ops = append(p.ops, o)
 	}
 	p.ops = append(p.ops, in.Ops[len(in.Op.Desc().Operands):]...)
+	if op.Desc().ImplicitDefs&^in.Op.Desc().ImplicitDefs&isa.VCC != 0 {
+		p.ops = append(p.ops, mir.Operand{Reg: p.f.VCC(), Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead})
+	}
 	in.Op = op
 	p.f.SetOps(in, p.ops...)
+}
+
+// mayLoseCarry reports whether an instruction can take a short form, which puts any lane mask in VCC.
+// That is so if it makes none, or if nothing reads its carry and VCC is free.
+func (p *Pass) mayLoseCarry(in *mir.Instr) bool {
+	mask := in.Op.Index(isa.SDst)
+	return mask < 0 || mask > 0 && in.Reg(mask).IsVirtual() && p.regs[in.Reg(mask)].uses == 0 && p.readLater[in.ID]&isa.VCC == 0
 }
 
 // hasDefaultFields reports whether an instruction has no modifiers.

@@ -31,7 +31,7 @@ func (p *Pass) combine(in *mir.Instr) {
 	switch {
 	case d.Encoding == isa.SOPC && d.Has(isa.Compare):
 		p.reuseSCC(in)
-	case d.Encoding.IsVALU() && len(in.Ops) == len(d.Operands) && d.NumDefs == 1 && p.def(in.Dst()) == in:
+	case d.Encoding.IsVALU() && len(in.Ops) == len(d.Operands) && d.NumDefs > 0 && p.def(in.Dst()) == in:
 		p.combineVector(in)
 	case d.Has(isa.MayLoad | isa.MayStore | isa.SideEffects):
 		p.pairLDS(in)

@@ -50,7 +50,7 @@ func (p *Pass) sdwaForm(in *mir.Instr) (isa.Op, bool) {
 	op := in.Op.In(isa.FormSDWA)
 	d := op.Desc()
 	if !op.On(p.t) || d.Index(isa.Src0Sel) < 0 || d.Index(isa.Src2) >= 0 || in.Op.Index(isa.Src2) >= 0 || d.Has(isa.Move) ||
-		d.NumDefs != 1 || d.ImplicitDefs != 0 || d.Has(isa.Compare) && !p.t.Has(target.SDWAScalar) {
+		d.NumDefs != 1 || d.Has(isa.Compare) && !p.t.Has(target.SDWAScalar) || !d.Has(isa.Compare) && !p.mayLoseCarry(in) {
 		return 0, false
 	}
 	for _, slot := range d.Operands {

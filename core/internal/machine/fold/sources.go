@@ -166,9 +166,9 @@ func exchange(in *mir.Instr, a, b isa.Role) {
 }
 
 // placeInShortForm finds room for a literal where only the 32-bit encodings have it. Those that
-// write or read VCC are left alone, since a lane mask is still a virtual register.
+// would need a lane mask in VCC are left alone, since that is the allocator's choice.
 func (p *Pass) placeInShortForm(in *mir.Instr, role isa.Role, value int64) bool {
-	if in.Op.Form() != isa.FormE64 || !hasDefaultFields(in) || in.Op.Index(isa.SDst) >= 0 {
+	if in.Op.Form() != isa.FormE64 || !hasDefaultFields(in) || !p.mayLoseCarry(in) {
 		return false
 	}
 	if in.Op.Index(isa.Src2) >= 0 {

@@ -1,0 +1,100 @@
+package conform_test
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/gfxc/gfxc/core"
+	"github.com/gfxc/gfxc/core/internal/crosscheck"
+)
+
+func compile(source, cpu string, flags ...string) (string, error) {
+	result := core.Compile(source, core.Options{CPU: cpu, Flags: append(flags, "-verify-machineinstrs")})
+	for _, d := range result.Diagnostics {
+		if d.Severity == "error" {
+			return "", errors.New(d.Message)
+		}
+	}
+	return result.Assembly, nil
+}
+
+func llc(input string, args ...string) (string, error) {
+	command := exec.Command("llc-22", append(args, "-o", "-")...)
+	command.Stdin = strings.NewReader(input)
+	var log strings.Builder
+	command.Stderr = &log
+	out, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("llc-22 (from Debian's llvm-22) failed: %v\n%.1000s", err, log.String())
+	}
+	return string(out), nil
+}
+
+// runs requires that a kernel, compiled in some way, does what the interpreter does.
+func runs(t *testing.T, kernel, cpu string, compiler func(source string) (string, error)) {
+	t.Helper()
+	program, err := crosscheck.ReadProgram("../../../testdata/kernels/" + kernel + ".ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	targets, _ := crosscheck.ParseTargets(cpu)
+	checker := crosscheck.Checker{Target: targets[0], Compile: func(source string, _ crosscheck.Target) (string, error) { return compiler(source) }}
+	if failure := checker.Check(program); failure != nil {
+		t.Errorf("%s on %s: %v", kernel, cpu, failure)
+	}
+}
+
+func TestResumesItsOwnMIR(t *testing.T) {
+	for kernel, cpu := range map[string]string{"calls": "gfx900", "cmpxchg_loop": "gfx1100", "private_array": "gfx942", "div_sqrt_f32": "gfx1200"} {
+		for pass := range strings.FieldsSeq("irtranslator legalizer structurizecfg amdgpu-regbankselect instruction-select " +
+			"machine-scheduler register-allocation prologepilog post-RA-hazard-rec") {
+			t.Run(kernel+"/"+pass, func(t *testing.T) {
+				runs(t, kernel, cpu, func(source string) (string, error) {
+					printed, err := compile(source, cpu, "-stop-after="+pass)
+					if err == nil && (pass == "irtranslator" || pass == "amdgpu-regbankselect" || pass == "instruction-select") {
+						_, err = llc(printed, "-mcpu="+cpu, "-x", "mir", "-run-pass=none")
+					}
+					if err != nil {
+						return "", err
+					}
+					return compile(printed, cpu, "-start-after="+pass)
+				})
+			})
+		}
+	}
+}
+
+func TestFinishesLLCsMIR(t *testing.T) {
+	for _, c := range []struct{ kernel, cpu, theirs, ours string }{
+		{"calls", "gfx900", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
+		{"histogram", "gfx942", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
+		{"saxpy", "gfx900", "-global-isel -stop-after=instruction-select", "-start-after=instruction-select"},
+		{"mandelbrot", "gfx942", "-global-isel -new-reg-bank-select -stop-before=amdgpu-regbankselect", "-start-before=amdgpu-regbankselect"},
+	} {
+		runs(t, c.kernel, c.cpu, func(source string) (string, error) {
+			printed, err := llc(source, strings.Fields(c.theirs+" -mcpu="+c.cpu)...)
+			if err != nil {
+				return "", err
+			}
+			return compile(printed, c.cpu, c.ours)
+		})
+	}
+}
+
+func TestNamesWhatItCannotCompile(t *testing.T) {
+	for line, want := range map[string]string{
+		"%0:vgpr_32 = V_NOT_YET_INVENTED 0":            "cannot compile V_NOT_YET_INVENTED",
+		"%0:vgpr_32 = V_NOT_B32_e32 0, 0":              "takes 2 explicit operands",
+		"%0:vgpr_32 = V_LSHL_B32_e64 1, 2":             "not supported on gfx900",
+		"%0:vgpr_32 = V_NOT_B32_e32 $xnack_mask_lo":    "the operand '$xnack_mask_lo'",
+		"undef %0.sub0:vreg_64 = V_NOT_B32_e32 $vgpr0": "needs SSA form",
+	} {
+		_, err := compile("name: f\nbody: |\n  bb.0:\n    "+line+"\n    S_ENDPGM 0\n", "gfx900", "-start-before=si-fold-operands")
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+}
