@@ -87,13 +87,13 @@ func Interpret(p irgen.Program, options interp.Options) ([]launch.Arg, error) {
 const maxSteps = 2_000_000
 
 // Expected returns a program's result. It runs the program in two orders and with two layouts of
-// memory, and it is an error if they differ.
+// memory, and it is an error if they differ or if work-items race.
 func Expected(p irgen.Program, waveSize int) ([]launch.Arg, error) {
 	want, err := Interpret(p, interp.Options{WaveSize: waveSize, MaxSteps: maxSteps})
 	if err != nil {
 		return nil, err
 	}
-	again, err := Interpret(p, interp.Options{WaveSize: waveSize, MaxSteps: maxSteps, Contrary: true})
+	again, err := Interpret(p, interp.Options{WaveSize: waveSize, MaxSteps: maxSteps, Contrary: true, FindRaces: true})
 	if err != nil {
 		return nil, err
 	}

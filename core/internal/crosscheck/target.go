@@ -66,7 +66,10 @@ func (t Target) Generate(seed uint64, without irgen.Family) irgen.Program {
 
 // TargetOf spreads seeds over some targets, and gives a few of them flags that change the code.
 func TargetOf(seed uint64, targets []Target) Target {
-	variants := [...]string{3: "-O0", 7: "-misched=gcn-max-ilp", 11: "-misched=gcn-iterative-minreg", 12: ""}
+	variants := [...]string{
+		2: "-O0", 4: "-misched=gcn-max-ilp", 6: "-misched=gcn-iterative-minreg", 8: "-mattr=+cumode,-xnack", 10: "-O1",
+		11: "-mattr=+enable-flat-scratch", 12: "",
+	}
 	t := targets[seed%uint64(len(targets))]
 	if flag := variants[seed/uint64(len(targets))%uint64(len(variants))]; flag != "" {
 		t.Flags = []string{flag}

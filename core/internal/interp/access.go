@@ -25,7 +25,7 @@ func (d *decoder) memoryInstruction(o *operation) action {
 
 func (d *decoder) accessOf(o *operation, pointer slot, t ir.Type) (layout, access) {
 	l := layoutOf(d.module, t)
-	return l, access{d.module.AddrSpace(pointer.typ), l.size, o.Align(), o.Op != ir.Load}
+	return l, access{d.module.AddrSpace(pointer.typ), l.size, o.Align(), o.Op != ir.Load, o.Ordering != ir.NotAtomic}
 }
 
 func (w *item) store(l layout, a access, pointer cell, value []cell) {
@@ -42,7 +42,8 @@ func (w *item) store(l layout, a access, pointer cell, value []cell) {
 
 // move copies bytes, whether defined or not.
 func (w *item) move(to, from cell, toSpace, fromSpace uint32, size uint64) {
-	target, source := w.reach(access{toSpace, size, 1, true}, to), w.reach(access{fromSpace, size, 1, false}, from)
+	target := w.reach(access{space: toSpace, size: size, align: 1, writes: true}, to)
+	source := w.reach(access{space: fromSpace, size: size, align: 1}, from)
 	copy(target.data, source.data)
 	copy(target.states, source.states)
 }

@@ -33,7 +33,7 @@ func (d *decoder) bufferAccess(name string, o *operation) action {
 		t, data, location = o.args[0].typ, o.args[0], o.args[1:]
 	}
 	l := layoutOf(d.module, t)
-	a := access{ir.GlobalSpace, l.size, min(l.size, 4), name != "load"}
+	a := access{ir.GlobalSpace, l.size, min(l.size, 4), name != "load", strings.HasPrefix(name, "atomic.")}
 	var update scalarOp
 	if operation, ok := strings.CutPrefix(name, "atomic."); ok {
 		update = d.namedOp(operation, t, o)

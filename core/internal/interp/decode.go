@@ -123,6 +123,9 @@ func (d *decoder) decodeStep(o *operation) step {
 }
 
 func widthOf(m *ir.Module, t ir.Type) uint {
+	if t == ir.Ptr+ir.BufferFatSpace {
+		return 64 // it is held as the global address that it stands for
+	}
 	width := uint(m.Bits(m.Scalar(t)))
 	if width > maxWidth {
 		reject("%s is wider than the interpreter's %d bits", m.TypeString(t), maxWidth)

@@ -31,6 +31,8 @@ type Options struct {
 	// Contrary runs workgroups and work-items in descending order and places objects at other
 	// addresses. A result that changes with it comes from a race or from a pointer's bits.
 	Contrary bool
+	// FindRaces rejects a program in which work-items share memory without a barrier or atomics.
+	FindRaces bool
 	// MaxSteps bounds the instructions that the whole launch executes. Zero means no bound.
 	MaxSteps int
 }
@@ -51,6 +53,7 @@ type machine struct {
 	steps     int
 	pos       diag.Pos // of the instruction being decoded or run
 
+	groupsStarted, barriers    int
 	group                      [3]int
 	dispatchPacket, hiddenArgs uint64
 }
@@ -68,6 +71,7 @@ const (
 type item struct {
 	*machine
 	id      [3]int
+	number  int // within the workgroup
 	lane    int
 	state   itemState
 	frames  []frame
@@ -133,9 +137,10 @@ func inOrder[T any](m *machine, list []T) []T {
 
 func (m *machine) runGroup(kernel *function, params []cell) {
 	m.memory.clearLDS()
+	m.groupsStarted++
 	var items []*item
 	for i, id := range coordinates(m.launch.Block) {
-		w := &item{machine: m, id: id, lane: i % m.WaveSize}
+		w := &item{machine: m, id: id, number: i, lane: i % m.WaveSize}
 		copy(w.enter(kernel, nil), params)
 		items = append(items, w)
 	}
@@ -155,6 +160,7 @@ func (m *machine) runGroup(kernel *function, params []cell) {
 		for _, w := range items {
 			w.state = paused
 		}
+		m.barriers++
 	}
 }
 

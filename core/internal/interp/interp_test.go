@@ -30,7 +30,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %%out) {
 	}
 	l := &launch.Launch{Kernel: "k", Grid: [3]int{1, 1, 1}, Block: [3]int{2, 1, 1}}
 	l.Args = []launch.Arg{{Kind: launch.Buffer, Type: "u32", Data: make([]byte, 4)}}
-	args, err := Run(module, l, Options{WaveSize: 64, MaxSteps: 1000})
+	args, err := Run(module, l, Options{WaveSize: 64, MaxSteps: 1000, FindRaces: true})
 	if err != nil {
 		return 0, err
 	}
@@ -61,6 +61,7 @@ func TestUndefinedProgramsAreRejected(t *testing.T) {
 		"%r = fptoui float -1.0 to i32":                           "reaches global memory",
 		"%r = load i32, ptr addrspace(3) @lds":                    "reaches global memory",
 		"%n = fdiv float 0.0, 0.0; %r = bitcast float %n to i32":  "reaches global memory",
+		"%r = load i32, ptr addrspace(1) %out":                    "race",
 		"%r = udiv i32 1, %id":                                    "division by zero",
 		"%r = sdiv i32 -2147483648, -1":                           "overflows",
 		"br i1 poison, label %a, label %a; a:; %r = add i32 0, 0": "reaches a branch",

@@ -33,15 +33,17 @@ const (
 )
 
 type object struct {
-	address  uint64 // within its aperture
-	data     []byte
-	states   []byteState
-	readOnly bool
+	address   uint64 // within its aperture
+	data      []byte
+	states    []byteState
+	histories []history
+	readOnly  bool
 }
 
 type memory struct{ global, lds []*object }
 
 func (o *object) forget() {
+	o.histories = nil
 	for i := range o.states {
 		o.states[i] = undefinedByte
 	}
@@ -210,9 +212,9 @@ type place struct {
 
 // access describes what an instruction does to memory, apart from where.
 type access struct {
-	space       uint32
-	size, align uint64
-	writes      bool
+	space          uint32
+	size, align    uint64
+	writes, atomic bool
 }
 
 func (w *item) reach(a access, pointer cell) place {
@@ -225,6 +227,9 @@ func (w *item) reach(a access, pointer cell) place {
 		reject("an access is less aligned than it says")
 	case a.writes && o.readOnly:
 		reject("a store writes to a constant")
+	}
+	if w.FindRaces {
+		w.watch(o, offset, a)
 	}
 	return place{o.data[offset:][:a.size], o.states[offset:][:a.size]}
 }

@@ -119,6 +119,10 @@ func (b *body) bufferStatement() {
 	if own {
 		base = b.ownPointer(globalSpace)
 	}
+	if b.chance(25) {
+		b.throughFatPointer(b.cast("addrspacecast", b.resource(base, window), pointer(fatSpace)), own)
+		return
+	}
 	align, room := min(t.size(), 4), (window-t.size())/min(t.size(), 4)
 	offset, scalarOffset := constant(i32, align*b.IntN(room/2+1)), constant(i32, align*oneOf(b, 0, 0, b.IntN(room/4+1)))
 	if b.chance(70) {
@@ -138,5 +142,17 @@ func (b *body) bufferStatement() {
 		v := b.named(t, "amdgcn.raw.ptr.buffer.load."+t.mangled(), location...)
 		v.uniform = v.uniform && !own
 		b.keep(b.resize(b.extension(), v, oneOf(b, t.bits, 32)))
+	}
+}
+
+func (b *body) throughFatPointer(p *value, writable bool) {
+	t := b.memoryType()
+	if b.chance(40) {
+		p = b.choose(b.condition(), p, b.cast("addrspacecast", b.resource(b.ownPointer(globalSpace), window), p.typ))
+	}
+	if writable && b.chance(50) {
+		b.store(b.storable(b.pick(t)), b.within(p, window, t))
+	} else {
+		b.keep(b.loadWritten(t, b.within(p, window, t)))
 	}
 }

@@ -60,8 +60,9 @@ type body struct {
 
 	// input is the read-only buffer, and lane the work-item's index in its group.
 	input, lane *value
-	// memories holds the work-item's own slice in each address space, where there is one yet.
-	memories [privateSpace + 1]*value
+	// memories holds the work-item's own slices in each address space. Each is in an object of its own.
+	memories  [privateSpace + 1][]*value
+	variables []variable
 
 	// budget counts the statements still to make, and trips bounds how often the current one runs.
 	budget, trips int

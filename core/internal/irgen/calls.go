@@ -58,17 +58,11 @@ func (g *generator) defineFunction(c *callee, name string) {
 	for i, t := range c.params {
 		params[i] = &value{text: b.newName("%a"), typ: t}
 	}
-	b.input, b.memories[globalSpace], b.pool = params[0], params[1], params[fixedParams:len(params):len(params)]
+	b.input, b.memories[globalSpace], b.pool = params[0], params[1:2], params[fixedParams:len(params):len(params)]
 	b.input.uniform = c.attributes[0] != ""
 	b.lane = b.laneIndex()
 	b.keep(b.groupIndex())
-	if b.has(LDS) {
-		b.memories[ldsSpace] = b.sliceOf(b.ldsSlices(), b.lane)
-	}
-	if b.has(Private) {
-		b.memories[privateSpace] = b.privateSlice()
-		b.initialize(b.memories[privateSpace])
-	}
+	b.findLDS()
 	b.leave = func(from int) { b.leaveFunction(c, from) }
 	b.fill()
 	inlining := oneOf(b, " noinline", " noinline", " noinline", "", " alwaysinline")
@@ -92,10 +86,10 @@ func (b *body) leaveFunction(c *callee, from int) {
 		use(result)
 	}
 	b.settle(from)
-	at := address{b.offset(b.memories[globalSpace], 4*b.IntN(sliceSize/4)), 4}
+	at := address{b.offset(b.memories[globalSpace][0], 4*b.IntN(sliceSize/4)), 4}
 	b.store(b.emit(i32, "add %o, %v", b.load(i32, at), b.hash), at)
 	// A tail call must not be given the caller's private memory.
-	if len(b.callees) > 0 && b.callees[0].result == c.result && !b.has(Private) && b.chance(70) {
+	if len(b.callees) > 0 && b.callees[0].result == c.result && !b.has(Private|DynamicStack) && b.chance(70) {
 		result = b.call(b.callees[0], "tail ")
 	}
 	if c.result == void {
@@ -106,7 +100,7 @@ func (b *body) leaveFunction(c *callee, from int) {
 }
 
 func (b *body) call(c *callee, marker string) *value {
-	args := []*value{b.cast("addrspacecast", b.input, pointer(globalSpace)), b.memories[globalSpace]}
+	args := []*value{b.cast("addrspacecast", b.input, pointer(globalSpace)), b.memories[globalSpace][0]}
 	for _, t := range c.params[fixedParams:] {
 		args = append(args, b.pick(t))
 		use(args[len(args)-1])

@@ -50,6 +50,7 @@ const (
 	// Permutes are those of lanes and of bytes that came with gfx8.
 	Permutes
 	Buffers
+	DynamicStack
 
 	floats = Half | BFloat | Float | Double
 )
@@ -63,7 +64,7 @@ var families = [...]struct {
 	{"aggregates", 20}, {"division", 35}, {"frem", 8}, {"branches", 75}, {"loops", 60}, {"gotos", 30},
 	{"lds", 40}, {"private", 40}, {"flat", 35}, {"atomics", 30}, {"barriers", 20}, {"calls", 25},
 	{"pressure", 25}, {"crosslane", 25}, {"reductions", 15}, {"amdgcn", 25},
-	{"permutes", 15}, {"buffers", 15},
+	{"permutes", 15}, {"buffers", 15}, {"stack", 8},
 }
 
 // ParseFamilies reads names with commas between them.
@@ -112,8 +113,7 @@ type generator struct {
 	// attributes are those that all the functions share.
 	attributes string
 	callees    []*callee
-	// ldsPadding is the unused start of the LDS array, there to make offsets large.
-	ldsPadding int
+	ldsArrays  []ldsArray
 }
 
 // Generate returns the program of a seed.

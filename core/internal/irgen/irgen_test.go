@@ -23,7 +23,7 @@ func TestProgramsAreWellDefinedAndFreeOfRaces(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		backward, err := interp.Run(module, p.Launch, interp.Options{WaveSize: waveSize, Contrary: true})
+		backward, err := interp.Run(module, p.Launch, interp.Options{WaveSize: waveSize, Contrary: true, FindRaces: true})
 		if err != nil || !reflect.DeepEqual(forward, backward) {
 			t.Errorf("seed %d has another result in another order: %v", seed, err)
 		}

@@ -45,11 +45,22 @@ func (g *generator) launchSize() int {
 	return g.groupSize() * g.launch.Grid[0] * g.launch.Grid[1] * g.launch.Grid[2]
 }
 
+// ldsArray holds a slice for each work-item, after some padding that makes offsets large.
+type ldsArray struct {
+	name    string
+	padding int
+}
+
 func (g *generator) declareGlobals() {
-	if g.has(LDS) {
-		g.ldsPadding = oneOf(g, 0, 0, 0, 1024, 16384)
-		size := g.ldsPadding + sliceSize*g.groupSize()
-		fmt.Fprintf(&g.globals, "@lds = internal addrspace(3) global [%d x i8] poison, align 16\n", size)
+	for i := 0; g.has(LDS) && i < oneOf(g, 1, 1, 2); i++ {
+		array := ldsArray{fmt.Sprint("@lds", i), oneOf(g, 0, 0, 0, 1024, 16384)}
+		size := array.padding + sliceSize*g.groupSize()
+		if g.ldsArrays = append(g.ldsArrays, array); g.launch.LDS == 0 && g.chance(20) {
+			g.launch.LDS = size
+			fmt.Fprintf(&g.globals, "%s = external addrspace(3) global [0 x i8], align 16\n", array.name)
+		} else {
+			fmt.Fprintf(&g.globals, "%s = internal addrspace(3) global [%d x i8] poison, align 16\n", array.name, size)
+		}
 	}
 }
 
@@ -81,18 +92,42 @@ func (b *body) groupIndex() *value {
 	return b.named(i32, "amdgcn.workgroup.id."+"xyz"[axis:axis+1])
 }
 
-func (b *body) ldsSlices() *value {
-	return b.offset(&value{text: "@lds", typ: pointer(ldsSpace), uniform: true}, b.ldsPadding)
+// launchStatement reads a size of the launch, or makes a value that whole waves may share.
+func (b *body) launchStatement() {
+	const groupSizeInPacket, groupSizeInArguments = 4, 12
+	if b.chance(50) {
+		b.keep(b.opConstant("lshr", b.lane, b.between(3, 6)))
+		return
+	}
+	name, at := "amdgcn.dispatch.ptr", groupSizeInPacket
+	if b.chance(50) {
+		name, at = "amdgcn.implicitarg.ptr", groupSizeInArguments
+	}
+	size := b.load(i16, address{b.offset(b.named(pointer(constantSpace), name), at+2*b.IntN(3)), 2})
+	b.keep(b.resize("zext", size, 32))
+}
+
+// findLDS adds the work-item's slices of LDS to its memories, and returns the first of the last array's.
+func (b *body) findLDS() (first *value) {
+	for _, array := range b.ldsArrays {
+		first = b.offset(spelled(pointer(ldsSpace), array.name), array.padding)
+		b.memories[ldsSpace] = append(b.memories[ldsSpace], b.sliceOf(first, b.lane))
+	}
+	return first
 }
 
 func (b *body) sliceOf(slices, owner *value) *value {
 	return b.step("inbounds ", arrayOf(sliceSize, i8), slices, owner)
 }
 
-// privateSlice makes the function's own slice, sometimes at the far end of a large frame.
-func (b *body) privateSlice() *value {
-	padding := oneOf(b, 0, 0, 0, 0, 0, 0, 256, 4112)
-	return b.offset(b.alloca(fmt.Sprintf("[%d x i8]", padding+sliceSize), maxAlign), padding)
+// makePrivate makes the function's own slices, sometimes at the far end of a large frame.
+func (b *body) makePrivate() {
+	for range oneOf(b, 1, 1, 2) {
+		padding := oneOf(b, 0, 0, 0, 0, 0, 0, 256, 4112)
+		slice := b.offset(b.alloca(fmt.Sprintf("[%d x i8]", padding+sliceSize), oneOf(b, maxAlign, maxAlign, 128)), padding)
+		b.memories[privateSpace] = append(b.memories[privateSpace], slice)
+		b.initialize(slice)
+	}
 }
 
 func (b *body) initialize(slice *value) {
@@ -136,7 +171,7 @@ func (b *body) kernelParameters() {
 }
 
 func (g *generator) defineKernel() {
-	b := g.newBody(oneOf(g, 4, 8, 12, 16, 24, 32))
+	b := g.newBody(oneOf(g, 4, 8, 8, 12, 12, 16, 16, 24, 24, 32, 48))
 	k := &kernel{outputSize: 4}
 	b.kernel, b.together = k, wholeWorkgroup
 	b.kernelParameters()
@@ -147,15 +182,10 @@ func (g *generator) defineKernel() {
 	first := b.emit(i32, "mul %o, %d", b.keep(b.groupIndex()), b.groupSize())
 	k.index = b.keep(b.emit(i32, "add %o, %v", first, b.lane))
 	k.groupSlices[globalSpace] = b.sliceOf(b.offset(k.shared, 8*sharedCells), first)
-	b.memories[globalSpace] = b.sliceOf(k.groupSlices[globalSpace], b.lane)
-	if b.has(LDS) {
-		k.groupSlices[ldsSpace] = b.ldsSlices()
-		b.memories[ldsSpace] = b.sliceOf(k.groupSlices[ldsSpace], b.lane)
-		b.initialize(b.memories[ldsSpace])
-	}
-	if b.has(Private) {
-		b.memories[privateSpace] = b.privateSlice()
-		b.initialize(b.memories[privateSpace])
+	b.memories[globalSpace] = []*value{b.sliceOf(k.groupSlices[globalSpace], b.lane)}
+	k.groupSlices[ldsSpace] = b.findLDS()
+	for _, slice := range b.memories[ldsSpace] {
+		b.initialize(slice)
 	}
 	b.leave = b.leaveKernel
 	b.fill()
@@ -179,11 +209,18 @@ func (b *body) kernelAttributes() string {
 		attributes += b.maybe(85, fmt.Sprintf(` "amdgpu-num-vgpr"="%d"`, oneOf(b, 24, 28, 32, 40)))
 		attributes += b.maybe(70, fmt.Sprintf(` "amdgpu-num-sgpr"="%d"`, oneOf(b, 40, 48, 56)))
 	}
+	if size := b.launch.Block; most == b.groupSize() && b.chance(50) {
+		attributes += fmt.Sprintf(" !reqd_work_group_size !{i32 %d, i32 %d, i32 %d}", size[0], size[1], size[2])
+	}
 	return attributes
 }
 
 // fill spends the budget on statements, and leaves the function.
 func (b *body) fill() {
+	if b.has(Private) {
+		b.makePrivate()
+		b.declareVariables()
+	}
 	var held []*value
 	if b.has(Pressure) {
 		b.statements(b.IntN(3))
@@ -192,6 +229,9 @@ func (b *body) fill() {
 	b.statements(b.budget)
 	for _, v := range held {
 		b.observe(v)
+	}
+	for _, v := range b.variables {
+		b.observe(b.load(v.typ, v.address))
 	}
 	b.leave(0)
 }
@@ -231,7 +271,7 @@ func (b *body) output(v *value) bool {
 func (b *body) leaveKernel(from int) {
 	b.settle(from)
 	for _, space := range []int{ldsSpace, privateSpace} {
-		if slice := b.memories[space]; slice != nil {
+		for _, slice := range b.memories[space] {
 			b.mix(b.digest(b.load(i32.times(oneOf(b, window, sliceSize)/4), address{slice, maxAlign})))
 		}
 	}

@@ -69,7 +69,7 @@ func (b *body) freshPointer(space int) *value {
 	if space == flatSpace {
 		return b.cast("addrspacecast", b.variable(pointer(b.concreteSpace())), pointer(flatSpace))
 	}
-	base := b.memories[space]
+	base := oneOf(b, b.memories[space]...)
 	if b.chance(30) {
 		return b.step("inbounds ", i32.times(maxAlign/4), base, b.below(i32, 2))
 	}
@@ -121,11 +121,20 @@ func (b *body) indexed(base, index *value, scale, extra int) *value {
 		back := b.opConstant("sub", index, 300)
 		return b.step(flags, element, base, b.resize("zext", b.opConstant("add", back, 300+extra), wide.bits))
 	case 5:
+		if base.typ.space == fatSpace {
+			break
+		}
 		bytes := b.resize("zext", b.opConstant("mul", index, scale), wide.bits)
 		sum := b.emit(wide, "add %o, %v", b.cast("ptrtoint", base, wide), bytes)
 		return b.offset(b.cast("inttoptr", sum, base.typ), extra*scale)
 	case 6:
 		return b.step(flags, element, b.offset(base, extra*scale), index)
+	case 7:
+		if b.has(Vectors) && base.typ.space != fatSpace {
+			indices := b.insert(constant(i32.times(2), 0), index, constant(i32, 1))
+			pointers := b.emit(base.typ.times(2), "getelementptr %s%v, %o, %o", flags, element, base, indices)
+			return b.offset(b.emit(base.typ, "extractelement %o, i32 1", pointers), extra*scale)
+		}
 	}
 	return b.offset(b.step(flags, element, base, b.resize(b.extension(), index, oneOf(b, 32, wide.bits))), extra*scale)
 }
@@ -137,12 +146,14 @@ func (b *body) detour(base, bytes *value) *value {
 	return b.step("", i8, outside, constant(integer(base.typ.bits), far))
 }
 
+const nonTemporal = ", !nontemporal !{i32 1}"
+
 func (b *body) load(t typ, from address) *value {
-	return b.emit(t, "load %s%v, %o, align %d", b.maybe(4, "volatile "), t, from.pointer, from.align)
+	return b.emit(t, "load %s%v, %o, align %d%s", b.maybe(4, "volatile "), t, from.pointer, from.align, b.maybe(2, nonTemporal))
 }
 
 func (b *body) store(v *value, to address) {
-	b.emit(void, "store %s%o, %o, align %d", b.maybe(4, "volatile "), v, to.pointer, to.align)
+	b.emit(void, "store %s%o, %o, align %d%s", b.maybe(4, "volatile "), v, to.pointer, to.align, b.maybe(2, nonTemporal))
 }
 
 // loadInput reads memory that nothing writes. Its floats are not signalling NaNs.
@@ -218,10 +229,13 @@ func (b *body) memoryStatement() {
 // that may alias among them.
 func (b *body) neighbours(p *value) {
 	t := oneOf(b, i8, i16, i32, i32, i32, i64, i32.times(2))
-	storeShare, count := oneOf(b, 0, 100, 50), window/t.size()
-	first, stride := b.IntN(count), oneOf(b, 1, 1, 1, count-1, 2, 0)
-	for i := range b.between(2, 5) {
+	storeShare, count := oneOf(b, 0, 100, 50, 50), window/t.size()
+	first, stride := b.IntN(count), oneOf(b, 1, 1, 1, count-1, 2, 0, 0)
+	for i := range b.between(2, 6) {
 		bytes := (first + i*stride) % count * t.size()
+		if stride == 0 {
+			bytes = (first + b.IntN(3)) % count * t.size()
+		}
 		at := address{b.offset(p, bytes), oneOf(b, t.size(), (bytes|maxAlign)&-(bytes|maxAlign))}
 		if b.chance(storeShare) {
 			b.store(b.pick(t), at)
@@ -295,36 +309,4 @@ func (b *body) pointerStatement(p *value) {
 	default:
 		b.keep(b.compare(b.word("eq ne"), p, b.ownPointer(space)))
 	}
-}
-
-// arrayStatement indexes a private array, which the compiler may turn into registers.
-func (b *body) arrayStatement() {
-	t := b.typeWhere(func(t typ) bool { return t.isNumber() && t.totalBits() <= 128 })
-	n := oneOf(b, 2, 3, 4, 4, 5, 8)
-	array := arrayOf(n, t)
-	p := b.alloca(array.String(), maxAlign)
-	element := func(index *value) address {
-		at := b.emit(p.typ, "getelementptr inbounds %v, %o, i32 0, %o", array, p, index)
-		return address{at, min(ceilPower(t.size()), 8)}
-	}
-	for i := range n {
-		b.store(b.storable(b.pick(t)), element(constant(i32, i)))
-	}
-	for range b.IntN(3) {
-		b.store(b.storable(b.pick(t)), element(b.elementIndex(n)))
-		b.statements(b.IntN(2))
-	}
-	for range b.between(1, 2) {
-		b.keep(b.load(t, element(b.elementIndex(n))))
-	}
-}
-
-// throughMemory stores an aggregate, changes one member there and loads the whole back.
-func (b *body) throughMemory(x *value, place string, member typ) *value {
-	at := address{b.alloca(x.typ.String(), maxAlign), maxAlign}
-	b.store(b.storable(x), at)
-	indices := strings.ReplaceAll(", "+place, ", ", ", i32 ")
-	field := b.emit(at.pointer.typ, "getelementptr inbounds %v, %o, i32 0%s", x.typ, at.pointer, indices)
-	b.store(b.storable(b.pick(member)), address{field, 1})
-	return b.load(x.typ, at)
 }

@@ -24,6 +24,7 @@ const (
 	ldsSpace      = 3
 	constantSpace = 4
 	privateSpace  = 5
+	fatSpace      = 7
 	resourceSpace = 8
 )
 
@@ -55,8 +56,9 @@ var (
 
 func integer(bits int) typ { return typ{kind: intKind, bits: bits} }
 
+// pointer returns a pointer type. Its bits are those of an index.
 func pointer(space int) typ {
-	if space == ldsSpace || space == privateSpace {
+	if space == ldsSpace || space == privateSpace || space == fatSpace {
 		return typ{kind: pointerKind, bits: 32, space: space}
 	}
 	return typ{kind: pointerKind, bits: 64, space: space}

@@ -96,9 +96,15 @@ func (o *Operation) integer(a, b, c, flag uint64, lane uint) (r uint64, flagOut 
 	case opShiftOr:
 		r = a<<(b&shiftMask) | c
 	case opMin:
-		return uint64(min(int64(a), int64(b))), int64(a) < int64(b)
+		if o.order(a, b) == less {
+			return a, true
+		}
+		r = b
 	case opMax:
-		return uint64(max(int64(a), int64(b))), int64(a) >= int64(b)
+		if o.order(a, b) != less {
+			return a, true
+		}
+		r = b
 	case opMin3, opMax3, opMinMax, opMaxMin, opMedian:
 		r = uint64(o.pick(int64(a), int64(b), int64(c)))
 	case opExtract:

@@ -54,7 +54,7 @@ func addLoopWriters(f *mir.Func, writers []*mir.Instr, rest []*mir.Block, loop i
 // writtenBy returns what an instruction may write to global memory, or make visible there: nil for anything.
 func writtenBy(in *mir.Instr) (m *mir.Mem, writes bool) {
 	switch m := in.Mem; {
-	case m != nil && m.Ordering.Acquires() && m.Scope <= mir.ScopeAgent:
+	case m != nil && m.Ordering.Acquires() && (m.Scope <= mir.ScopeAgent || m.Scope == mir.ScopeWorkgroup && !followsBarrier(in)):
 		return nil, true
 	case in.Op == isa.INLINEASM:
 		return nil, in.Ops[1].Imm != 0
@@ -65,6 +65,12 @@ func writtenBy(in *mir.Instr) (m *mir.Mem, writes bool) {
 	default:
 		return m, m.Space != target.LocalSpace && m.Space != target.PrivateSpace && m.Space != target.RegionSpace
 	}
+}
+
+// followsBarrier reports whether an instruction is the fence that ends a barrier. What other waves stored
+// before that is earlier in the layout too, whereas a lock or a flag may publish any store.
+func followsBarrier(in *mir.Instr) bool {
+	return in.Op == isa.G_FENCE && (in.Prev.Is(isa.S_BARRIER) || in.Prev.Is(isa.S_BARRIER_WAIT) || in.Prev.Is(isa.WAVE_BARRIER))
 }
 
 func addWriter(writers []*mir.Instr, in *mir.Instr) []*mir.Instr {

@@ -249,8 +249,15 @@ func (m *merger) mergeStores(base mir.Reg, run []member) {
 		dwords = dwordsOf(dwords, &b, store.in.Reg(0))
 	}
 	data := joinDwords(&b, dwords)
-	b.Emit(isa.G_STORE, mir.Use(data), mir.Use(m.addressAt(&b, base, run[0]))).Mem = m.describe(run, int64(4*len(dwords)))
+	mem := m.describe(run, int64(4*len(dwords)))
+	b.Emit(isa.G_STORE, mir.Use(data), mir.Use(m.addressAt(&b, base, run[0]))).Mem = mem
 	for _, store := range run {
 		store.in.Remove()
+	}
+	// The earlier stores have sunk, perhaps below the first load of a group that is still open.
+	for i := range m.groups {
+		if g := &m.groups[i]; !g.stores {
+			g.passed = append(g.passed, mem)
+		}
 	}
 }
