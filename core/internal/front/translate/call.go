@@ -17,9 +17,9 @@ func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 	case callee != nil && callee.Intrinsic != "":
 		p.intrinsic(v, in, callee, args[1:])
 	default:
-		p.define(v, p.callFunction(in, callee, args)...)
+		p.define(v, p.callFunction(v, in, callee, args)...)
 	}
-	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None {
+	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None && !p.handedOver {
 		p.define(v, p.within(p.reg(v), attrs.RangeLow, attrs.RangeHigh))
 	}
 }
@@ -37,7 +37,7 @@ func argumentAttributes(site *ir.CallSite, callee *ir.Function, i int) ir.ParamA
 	return attrs
 }
 
-func (p *Pass) callFunction(in *ir.Inst, callee *ir.Function, args []ir.Value) []mir.Reg {
+func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args []ir.Value) []mir.Reg {
 	site := p.module.CallSite(in.Site)
 	switch {
 	case p.module.Type(in.Elem).Variadic:
@@ -79,6 +79,12 @@ func (p *Pass) callFunction(in *ir.Inst, callee *ir.Function, args []ir.Value) [
 		transfers = p.passInputs(transfers, wanted)
 	}
 	call := p.emitCall(site.CallConv, p.reg(args[0]), callee, transfers)
+	if callee != nil && c.stack == 0 && resultAddress == 0 && p.isLastAct(v, in) {
+		// The callee returns to this function's caller.
+		call.Op, p.handedOver = isa.SI_TCRETURN, true
+		p.F.SetOps(call, slices.Concat(call.Ops[1:3], []mir.Operand{mir.Imm(0)}, call.Ops[3:])...)
+		return nil
+	}
 	if resultAddress != 0 {
 		var regs []mir.Reg
 		p.eachLeaf(in.Type, 0, func(leaf ir.Type, offset uint64) {
@@ -96,6 +102,25 @@ func (p *Pass) callFunction(in *ir.Inst, callee *ir.Function, args []ir.Value) [
 		dwords = dwords[1:]
 		return first
 	})
+}
+
+// isLastAct reports whether a tail call is followed only by the one return of a function like its callee,
+// so that all lanes make it together.
+func (p *Pass) isLastAct(v ir.Value, in *ir.Inst) bool {
+	site, insts := p.module.CallSite(in.Site), p.fn.Blocks[in.Block].Insts
+	if in.Flags&(ir.Tail|ir.MustTail) == 0 || p.F.Options.Unoptimized && in.Flags&ir.MustTail == 0 || insts[len(insts)-2] != v ||
+		p.fn.IsEntry() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0 ||
+		p.fn.ResultAttrs.Flags&^site.Result.Flags&(ir.SignExt|ir.ZeroExt) != 0 {
+		return false
+	}
+	for id := range p.fn.Blocks {
+		end := p.fn.Terminator(ir.BlockID(id))
+		if leaves := end.Op == ir.Ret || end.Op == ir.Unreachable; leaves != (ir.BlockID(id) == in.Block) {
+			return false
+		}
+	}
+	end := p.fn.Terminator(in.Block)
+	return end.Op == ir.Ret && (len(p.fn.Args(end)) == 0 || p.fn.Args(end)[0] == v)
 }
 
 func (p *Pass) emitCall(cc ir.CallConv, address mir.Reg, callee *ir.Function, transfers []transfer) *mir.Instr {

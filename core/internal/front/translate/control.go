@@ -36,6 +36,9 @@ func (p *Pass) terminator(in *ir.Inst, args []ir.Value) {
 	case ir.Switch:
 		p.switchOn(p.reg(args[0]), p.blockOf(args[1]), args[2:])
 	default:
+		if p.handedOver {
+			return
+		}
 		exit := returning{block: p.Block, pos: p.Pos}
 		if len(args) > 0 {
 			exit.result = p.regs(args[0])

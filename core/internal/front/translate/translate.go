@@ -33,6 +33,8 @@ type Pass struct {
 	inputs    [numInputs]mir.Reg
 	// resultAddress is where a result that is too large for registers goes.
 	resultAddress mir.Reg
+	// handedOver is set once a tail call has taken the place of the return.
+	handedOver bool
 }
 
 // value is what an IR value became: one register for each leaf of its type.
@@ -50,7 +52,7 @@ func (p *Pass) Run(f *mir.Func) {
 	p.t, p.fn = f.Target, f.IR
 	p.values = slab.Zeroed(p.values, len(p.fn.Insts))
 	p.leaves, p.phis, p.returns, p.origins = p.leaves[:0], p.phis[:0], p.returns[:0], p.origins[:0]
-	p.inputs, p.resultAddress = [numInputs]mir.Reg{}, 0
+	p.inputs, p.resultAddress, p.handedOver = [numInputs]mir.Reg{}, 0, false
 	p.forgetConstants()
 
 	f.Pos = p.fn.Pos

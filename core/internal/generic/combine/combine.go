@@ -104,7 +104,9 @@ func (p *Late) rule(in *mir.Instr) {
 	case t == mir.S32:
 		r = p.narrow(in)
 	case t == mir.S1:
-		r = p.comparison(in)
+		if r = p.comparison(in); r == 0 {
+			r = p.exitTest(in)
+		}
 	}
 	if r != 0 {
 		p.Replace(in, r)

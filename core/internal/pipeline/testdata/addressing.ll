@@ -1,0 +1,55 @@
+; RUN: -mcpu=gfx900 | CHECK,GFX9
+; RUN: -mcpu=gfx600 | CHECK,GFX6
+
+@tile = addrspace(3) global [64 x i32] poison
+@after = addrspace(3) global [64 x i32] poison
+
+; The arguments come in one load, the base stays in SGPRs and the constant of the index becomes the offset.
+; CHECK-LABEL: {{^}}scalar_base:
+; CHECK: s_load_dwordx4
+; CHECK-NOT: s_load
+; GFX9: global_load_dword v{{[0-9]+}}, v{{[0-9]+}}, s[{{[0-9:]+}}] offset:20
+; GFX6: buffer_load_dword {{.*}} addr64 offset:20
+define amdgpu_kernel void @scalar_base(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %t = call i32 @llvm.amdgcn.workitem.id.x()
+  %i = add i32 %t, 5
+  %p = getelementptr i32, ptr addrspace(1) %in, i32 %i
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+; An index that may wrap keeps its constant.
+; CHECK-LABEL: {{^}}wrapping_index:
+; CHECK: v_add_{{[ui]}}32_e32 v{{[0-9]+}}, {{(vcc, )?}}5,
+; CHECK-NOT: offset
+; CHECK: s_setpc_b64
+define i32 @wrapping_index(ptr addrspace(1) %in, i32 %x) {
+  %i = add i32 %x, 5
+  %p = getelementptr i32, ptr addrspace(1) %in, i32 %i
+  %v = load i32, ptr addrspace(1) %p
+  ret i32 %v
+}
+
+; CHECK-LABEL: {{^}}neighbours:
+; CHECK: load_dwordx2
+; CHECK: store_dwordx2
+define void @neighbours(ptr addrspace(1) %p) {
+  %q = getelementptr i32, ptr addrspace(1) %p, i32 1
+  %a = load i32, ptr addrspace(1) %p
+  %b = load i32, ptr addrspace(1) %q
+  store i32 %b, ptr addrspace(1) %p
+  store i32 %a, ptr addrspace(1) %q
+  ret void
+}
+
+; CHECK-LABEL: {{^}}local_offset:
+; CHECK: ds_write_b32 {{.*}} offset:256
+define amdgpu_kernel void @local_offset() {
+  %t = call i32 @llvm.amdgcn.workitem.id.x()
+  %p = getelementptr i32, ptr addrspace(3) @tile, i32 %t
+  %q = getelementptr i32, ptr addrspace(3) @after, i32 %t
+  store volatile i32 %t, ptr addrspace(3) %p
+  store volatile i32 %t, ptr addrspace(3) %q
+  ret void
+}
