@@ -53,7 +53,8 @@ func (p *Pass) combineVector(in *mir.Instr) {
 }
 
 func (p *Pass) record(in *mir.Instr) {
-	if in.Op == isa.OPAQUE || in.Op == isa.INLINEASM || in.Op == isa.SI_CALL {
+	// A reduction may become a loop, and neither M0 nor SCC lives across blocks.
+	if in.Op == isa.OPAQUE || in.Op == isa.INLINEASM || in.Op == isa.SI_CALL || in.Op == isa.SI_WAVE_REDUCE {
 		p.endStretch()
 		return
 	}
