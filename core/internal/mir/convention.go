@@ -36,7 +36,7 @@ func (s *UnitSet) Subtract(other *UnitSet) {
 func (f *Func) CallerSaved(cc ir.CallConv) UnitSet {
 	// From 40 on, registers alternate by eights, so that every budget has some of both kinds.
 	const stripes = 0x00ff00ff00ff00ff
-	set := UnitSet{FirstVGPR / 64: stripes | 1<<40 - 1, stripes, stripes, stripes, FirstAGPR / 64: 1<<32 - 1}
+	set := UnitSet{FirstVGPR / 64: stripes | (1<<40 - 1), stripes, stripes, stripes, FirstAGPR / 64: 1<<32 - 1}
 	if f.Target.Has(target.AGPRs) && !f.Target.Has(target.GFX90AInsts) {
 		set.Add(Physical(FirstAGPR, 128))
 		set.Add(Physical(FirstAGPR+128, 128))

@@ -70,6 +70,8 @@ func TestFolds(t *testing.T) {
 		{"half of a constant", "gfx900", "%k:sreg_64 = S_MOV_B64_IMM_PSEUDO 21474836481 | %r:vgpr_32 = V_OR_B32_e64 %k.sub1, %v", "V_OR_B32_e64 5, %v"},
 		{"one bus read", "gfx900", copies + "%r:vgpr_32 = V_OR_B32_e64 %a, %b", "COPY %t | V_OR_B32_e64 %s, %b"},
 		{"two bus reads", "gfx1010", copies + "%r:vgpr_32 = V_OR_B32_e64 %a, %b", "V_OR_B32_e64 %s, %t"},
+		{"halves of one copy", "gfx1010", "%p:sgpr_64 = COPY $sgpr2_sgpr3 | %a:vreg_64 = COPY %p | %r:vgpr_32 = V_OR_B32_e64 %a.sub0, %a.sub1",
+			"V_OR_B32_e64 %p.sub0, %p.sub1"},
 		{"SGPR within its loop", "gfx900", loop + "%r:vgpr_32 = V_OR_B32_e64 %a, %v | " + latch,
 			"PHI %s, %bb.0, %j, %bb.1 | S_MUL_I32 %i, %i | V_OR_B32_e64 %j, %v"},
 		{"SGPR after its loop", "gfx900", loop + latch + " | %r:vgpr_32 = V_OR_B32_e64 %a, %v",

@@ -17,16 +17,25 @@ func (p *Pass) foldSources(in *mir.Instr) {
 	for role := isa.Src0; role <= isa.Src2; role++ {
 		p.foldConstant(in, role, false)
 	}
-	for _, onlyUse := range [...]bool{true, false} {
-		for role := isa.Src0; role <= isa.Src2; role++ {
-			o := in.Operand(role)
-			if o == nil || !o.Reg.IsVirtual() || (p.regs[o.Reg].uses == 1) != onlyUse {
-				continue
-			}
-			if !p.foldConstant(in, role, true) {
-				p.foldRegister(in, role)
+	var shared [3]bool
+	for k := range shared {
+		if o := in.Operand(isa.Src0 + isa.Role(k)); o != nil && o.Reg.IsVirtual() {
+			if shared[k] = p.regs[o.Reg].uses > 1; !shared[k] {
+				p.foldOverBus(in, isa.Src0+isa.Role(k))
 			}
 		}
+	}
+	for k := range shared {
+		if shared[k] {
+			p.foldOverBus(in, isa.Src0+isa.Role(k))
+		}
+	}
+}
+
+func (p *Pass) foldOverBus(in *mir.Instr, role isa.Role) {
+	// An earlier fold may have exchanged the sources.
+	if in.Operand(role).Reg.IsVirtual() && !p.foldConstant(in, role, true) {
+		p.foldRegister(in, role)
 	}
 }
 
