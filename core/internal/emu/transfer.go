@@ -130,8 +130,6 @@ func (w *wave) sharedBytes(a *access, address uint32, size, lane int) []byte {
 func (w *wave) vectorBytes(a *access, address uint64, size, lane int) []byte {
 	if a.atomic != nil {
 		w.requireAligned(address, size, lane)
-	} else if !w.target.Has(target.UnalignedBuffer) {
-		w.requireAligned(address, min(size, 4), lane)
 	}
 	return w.globalBytes(address, size, lane, a.writes)
 }
