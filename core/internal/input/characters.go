@@ -81,7 +81,7 @@ func plainForm(s string) (plain string, length int) {
 // straightenCharacters undoes typography. Inside plain quotes it leaves all as it is, except that
 // no-break spaces go there too once the code itself has had one.
 func (t *Text) straightenCharacters() {
-	if !containsAny(t.Source, "\xc2", "\xe2", "\xe3\x80\x80", "\ufeff", "&lt;", "&quot;", "&#34;", "&nbsp;") {
+	if !containsAny(t.Source, "\xc2", "\xe2", "\xe3\x80\x80", "\ufeff", "&") {
 		return
 	}
 	e := edit{Text: t}

@@ -69,6 +69,10 @@ func (v *verifier) function(f *ir.Function) {
 
 func (v *verifier) signature() {
 	f := v.f
+	if len(f.Insts) > ir.MaxFunctionInsts {
+		v.errors = maxErrors
+		diag.Fail(f.Pos, "this function has %d instructions, past the limit of %d", len(f.Insts), ir.MaxFunctionInsts)
+	}
 	if f.IsKernel() && f.Result != ir.Void {
 		diag.Fail(f.Pos, "a kernel must return void; write its result through a pointer")
 	}
@@ -82,19 +86,36 @@ func (v *verifier) signature() {
 		if param.Attrs.Has(ir.ByVal|ir.ByRef|ir.SRet) && v.m.Kind(param.Type) != ir.PointerKind {
 			diag.Fail(f.Pos, "byval, byref and sret apply to pointers, not to %s", v.m.TypeString(param.Type))
 		}
-		v.count(f.Pos, param.Type)
+		v.count(f.Pos, param.Type, 1)
 	}
 }
 
+// weight returns how many times the pieces of a result count. Long vectors and integers would otherwise
+// let a few lines of multiplication or division grow into millions of instructions.
+func (v *verifier) weight(in *ir.Inst) uint64 {
+	const longest, division = 16, 16
+	if v.m.Type(in.Type).Pieces <= longest {
+		return 1
+	}
+	words := v.m.Type(v.m.Scalar(in.Type)).Pieces
+	switch in.Op {
+	case ir.Mul:
+		return words
+	case ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.FDiv, ir.FRem:
+		return words * division
+	}
+	return 1
+}
+
 // count charges a value against the limits.
-func (v *verifier) count(pos diag.Pos, t ir.Type) {
+func (v *verifier) count(pos diag.Pos, t ir.Type, weight uint64) {
 	pieces := v.m.Type(t).Pieces
 	if pieces > ir.MaxValuePieces {
 		v.errors = maxErrors
 		diag.Fail(pos, "a value of type %s is past the limit of %d scalars or dwords; use llvm.memcpy or llvm.memset",
 			v.m.TypeString(t), ir.MaxValuePieces)
 	}
-	if v.pieces += pieces; v.pieces > ir.MaxModulePieces || v.pieces-v.earlierPieces > ir.MaxFunctionPieces {
+	if v.pieces += pieces * weight; v.pieces > ir.MaxModulePieces || v.pieces-v.earlierPieces > ir.MaxFunctionPieces {
 		v.errors = maxErrors
 		diag.Fail(pos, "the values up to here are past the limit of %d scalars or dwords in a function, or %d in a module",
 			ir.MaxFunctionPieces, ir.MaxModulePieces)
@@ -127,7 +148,7 @@ func (v *verifier) countEdges(step int32) {
 func (v *verifier) instruction(value ir.Value, atTop bool) {
 	in := v.f.Inst(value)
 	args := v.f.Args(in)
-	v.count(in.Pos, in.Type)
+	v.count(in.Pos, in.Type, v.weight(in))
 	Types(v.f, in, args)
 	if in.Op == ir.Phi {
 		if !atTop {
@@ -144,7 +165,7 @@ func (v *verifier) instruction(value ir.Value, atTop bool) {
 			}
 		case arg.IsConst():
 			if in.Op == ir.Store || in.Op == ir.Call || in.Op == ir.Ret {
-				v.count(in.Pos, v.m.Const(arg).Type)
+				v.count(in.Pos, v.m.Const(arg).Type, 1)
 			}
 		case arg.Block() == 0:
 			diag.Fail(in.Pos, "nothing can branch to a function's first block; put another block before it")
