@@ -168,6 +168,8 @@ func (p *Printer) operand(in *mir.Instr, d *isa.Desc, role isa.Role) {
 		switch o := in.Ops[i]; {
 		case role == isa.VAddr && codesize.HasAddressList(p.t, d):
 			p.imageAddress(in, d, o.Reg)
+		case role == isa.VData && d.Has(isa.AlwaysGDS):
+			p.register(o.Reg.Part(0, 1))
 		case role == isa.SOffset && o.IsImm() && o.Imm == 0 && p.t.Has(target.RestrictedSOffset):
 			p.put("null")
 		default:

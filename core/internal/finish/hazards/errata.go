@@ -155,6 +155,9 @@ func (e *errata) Step(in *mir.Instr, final bool) {
 		e.memoryThenParameterLoad()
 		e.matrixThenMatrix()
 	}
+	if t.Has(target.PartialForwardingHazard) {
+		e.awaitVectorResults()
+	}
 	if t.Has(target.TransUseHazard) {
 		e.transThenUse()
 	}

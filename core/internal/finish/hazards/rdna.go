@@ -143,13 +143,23 @@ func (e *errata) tick(countdown int, sets ...int) {
 	}
 }
 
-// transThenUse: a transcendental's result is safe after six vector instructions or two more transcendentals.
-func (e *errata) transThenUse() {
-	const life = 6
+// awaitVectorResults mends the next two errata. They share a remedy, so it must come before either
+// notes the instruction's own results.
+func (e *errata) awaitVectorResults() {
 	last, earlier := &e.sets[lastTrans], &e.sets[earlierTrans]
 	if e.isVALU && (last.meets(&e.vectorReads) || earlier.meets(&e.vectorReads)) || e.leaves && (last.any() || earlier.any()) {
 		e.waitFor(isa.DepVectorALU, "The result of a transcendental can be read too early on RDNA 3.")
 	}
+	before, after := &e.sets[beforeMaskChange], &e.sets[afterMaskChange]
+	if e.isVALU && before.meets(&e.vectorReads) && after.meets(&e.vectorReads) || e.leaves && before.any() {
+		e.waitFor(isa.DepVectorALU, "Results from both sides of a change of EXEC are not forwarded together in wave64.")
+	}
+}
+
+// transThenUse: a transcendental's result is safe after six vector instructions or two more transcendentals.
+func (e *errata) transThenUse() {
+	const life = 6
+	last, earlier := &e.sets[lastTrans], &e.sets[earlierTrans]
 	switch {
 	case e.waitsForVALU():
 		e.vectorResultsDone()
@@ -168,15 +178,15 @@ func (e *errata) transThenUse() {
 func (e *errata) partialForwarding() {
 	const life, afterWindow = 8, 3
 	before, after := &e.sets[beforeMaskChange], &e.sets[afterMaskChange]
-	if e.isVALU && before.meets(&e.vectorReads) && after.meets(&e.vectorReads) || e.leaves && before.any() {
-		e.waitFor(isa.DepVectorALU, "Results from both sides of a change of EXEC are not forwarded together in wave64.")
-	}
 	switch {
 	case e.waitsForVALU():
 		e.vectorResultsDone()
 	case e.isVALU:
 		if e.countdowns[maskChangeLife] > life-afterWindow {
 			after.join(&e.vectorWrites)
+		}
+		for i, written := range e.vectorWrites {
+			before[i] &^= written
 		}
 		e.tick(maskChangeLife, beforeMaskChange, afterMaskChange)
 		e.sets[result3], e.sets[result2], e.sets[result1] = e.sets[result2], e.sets[result1], e.vectorWrites

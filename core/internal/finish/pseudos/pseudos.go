@@ -28,6 +28,10 @@ func (*Pass) Run(f *mir.Func) {
 				expandIndexed(f, in)
 			case isa.S_BARRIER:
 				expandBarrier(f, in)
+			case isa.S_BARRIER_SIGNAL_ISFIRST_IMM, isa.S_BARRIER_SIGNAL_ISFIRST_M0:
+				// A workgroup of one wave has no barrier, and SCC then stays as it was.
+				before := f.Before(in)
+				before.Machine(isa.S_CMP_EQ_U32, mir.Imm(0), mir.Imm(0))
 			case isa.V_INTERP_P1LL_F16, isa.V_INTERP_P1LV_F16, isa.V_INTERP_P2_F16:
 				roundTowardZero(f, in)
 			}

@@ -85,7 +85,6 @@ func (c *call) signalFirst() {
 			in.Ops[i].Flags &^= mir.FlagDead
 		}
 	}
-	keepSCC(c.machine(isa.S_CMP_EQ_U32, mir.Imm(0), mir.Imm(0)))
 	keepSCC(c.machine(isa.S_BARRIER_SIGNAL_ISFIRST_IMM, mir.Imm(c.imm(0))))
 	c.finish(c.Op(isa.G_TRUNC, mir.S1, c.value(c.machine(isa.S_CSELECT_B32, c.def(mir.S32), mir.Imm(1), mir.Imm(0)))))
 }

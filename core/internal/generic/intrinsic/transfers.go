@@ -125,7 +125,11 @@ func (c *call) waveSync(op isa.Op) {
 	var storage [1]mir.Operand
 	data := storage[:0]
 	if op.Index(isa.VData) >= 0 {
-		data = append(data, mir.Use(c.argAs(0, mir.S32)))
+		count := c.argAs(0, mir.S32)
+		if c.has(target.AlignedVGPRs) {
+			count = c.Join(mir.S64, count, c.Undef(mir.S32))
+		}
+		data = append(data, mir.Use(count))
 	}
 	resource := c.argAs(len(data), mir.S32)
 	offset, isFixed := c.ConstOf(resource)
