@@ -28,9 +28,9 @@ type original struct {
 
 // shape is how a block of the input steers lanes.
 type shape struct {
-	tail, restore, initStack *mir.Instr
-	parted, fork             *mir.Block
-	phis                     []*mir.Instr
+	tail, restore *mir.Instr
+	parted, fork  *mir.Block
+	phis          []*mir.Instr
 }
 
 // Checker holds what Record saw.
@@ -52,6 +52,7 @@ type Checker struct {
 func Record(f *mir.Func, managed *mir.UnitSet) *Checker {
 	c := &Checker{f: f, managed: managed, symbols: mir.NumUnits, constants: map[int32]symbol{}, slots: map[[2]int64]location{},
 		originals: make([]original, f.NumInstrs()), shapes: make([]shape, f.NumBlocks()), virtual: make([][]symbol, len(f.Regs))}
+	c.shapes[f.Blocks[0].ID].restore = live.SetUp(f)
 	for i, b := range f.Blocks {
 		for u := range c.physical {
 			if c.physical[u] = 0; i == 0 {
@@ -63,9 +64,6 @@ func Record(f *mir.Func, managed *mir.UnitSet) *Checker {
 			s.fork, c.shapes[s.parted.ID].restore = live.Fork(b), live.Restore(s.parted)
 		}
 		for in := b.First; in != nil; in = in.Next {
-			if in.Op == isa.SI_INIT_STACK {
-				s.initStack = in
-			}
 			if in.IsPhi() {
 				s.phis = append(s.phis, in)
 				c.define(in.Ops[0], nil)
@@ -170,13 +168,9 @@ func (c *Checker) recordInstr(in *mir.Instr) {
 // Check returns the first fault of the allocation, or nil. The copies and phis of the input must still be in place.
 func (c *Checker) Check() error {
 	effects := make([][]effect, c.f.NumBlocks())
-	hasStack := c.shapes[c.f.Blocks[0].ID].initStack == nil
 	for _, b := range c.f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
-			if hasStack = hasStack || in == c.shapes[c.f.Blocks[0].ID].initStack; int(in.ID) >= len(c.originals) {
-				if !hasStack && in.Has(isa.MayStore) {
-					return fault(in, "a spill comes before the stack is set up")
-				}
+			if int(in.ID) >= len(c.originals) {
 				effects[b.ID] = c.appendMove(effects[b.ID], in)
 			} else if c.originals[in.ID].symbols != nil {
 				if problem := c.checkOperands(in); problem != "" {

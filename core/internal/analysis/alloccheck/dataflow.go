@@ -113,7 +113,7 @@ func (d *dataflow) apply(b *mir.Block, node int32, parts bool) error {
 	for _, e := range d.effects[b.ID] {
 		switch {
 		case e.vector && !restored:
-			return fault(e.in, "a vector register is used before EXEC is restored")
+			return fault(e.in, "a vector register is used before EXEC is restored, or the function is set up")
 		case e.vector && (!active || !d.lanes):
 		case e.kind == expect:
 			if e.vector == d.lanes && !slices.Contains(d.holds[e.at], e.symbol) && !slices.Contains(d.holds[anywhere], e.symbol) {

@@ -181,8 +181,8 @@ type Block struct {
 	Edges []Edge
 	// LiveIn are the values that are live on entry, without the phis.
 	LiveIn []Value
-	// Head counts the steps up to and with the one that gives lanes back to EXEC, or sets up the stack.
-	// No vector spill may come among them.
+	// Head counts the steps up to and with the one that gives lanes back to EXEC, or the one of SetUp.
+	// No vector copy may come among them.
 	Head int
 	// Tail is the first of the steps that leave the block: those that narrow EXEC, and the branches.
 	Tail int

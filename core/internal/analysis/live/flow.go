@@ -53,8 +53,20 @@ func (b *builder) findMasks() {
 			}
 		}
 	}
-	entry := &b.Blocks[0]
-	entry.Head = 1 + max(slices.IndexFunc(entry.Steps, func(s Step) bool { return s.Kind == Plain && s.In.Op == isa.SI_INIT_STACK }), 0)
+	entry, setUp := &b.Blocks[0], SetUp(b.F)
+	entry.Head = 1 + max(slices.IndexFunc(entry.Steps, func(s Step) bool { return s.Kind == Plain && s.In == setUp }), 0)
+}
+
+// SetUp returns the last of the instructions that must precede any vector move, or nil. Those are the
+// one that sets up the stack, and the one that switches on helper lanes.
+func SetUp(f *mir.Func) *mir.Instr {
+	var last *mir.Instr
+	for in := f.Blocks[0].First; in != nil && !in.Op.Desc().Encoding.IsVALU(); in = in.Next {
+		if in.Op == isa.SI_INIT_STACK || in.Flags&mir.FrameSetup != 0 {
+			last = in
+		}
+	}
+	return last
 }
 
 // Tail returns the first of the instructions that leave a block: the one that narrows EXEC for a

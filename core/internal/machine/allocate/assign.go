@@ -85,16 +85,21 @@ func (a *assigner) before(in *mir.Instr) mir.Builder {
 // moves go ahead of that.
 func (a *assigner) applyMovesBefore(in *mir.Instr) {
 	if in.HasOwnMask() {
-		all := slices.Clone(a.moves.pending)
 		narrow := in.Prev
 		for !narrow.Writes(mir.EXEC) {
 			narrow = narrow.Prev
 		}
-		a.moves.pending = slices.DeleteFunc(a.moves.pending, func(m move) bool { return !m.dst.file().IsVector() })
-		a.applyMoves(a.f.Before(narrow))
-		a.moves.pending = slices.DeleteFunc(all, func(m move) bool { return m.dst.file().IsVector() })
+		a.applyVectorMoves(a.f.Before(narrow))
 	}
 	a.applyMoves(a.before(in))
+}
+
+// applyVectorMoves leaves the scalar moves pending.
+func (a *assigner) applyVectorMoves(b mir.Builder) {
+	all := slices.Clone(a.moves.pending)
+	a.moves.pending = slices.DeleteFunc(a.moves.pending, func(m move) bool { return !m.dst.file().IsVector() })
+	a.applyMoves(b)
+	a.moves.pending = slices.DeleteFunc(all, func(m move) bool { return m.dst.file().IsVector() })
 }
 
 func (a *assigner) assign(s *live.Step) {
@@ -315,6 +320,9 @@ func (a *assigner) sendHome(s *live.Step) {
 	b := a.f.After(s.In)
 	if s.Kind == live.Inputs {
 		b = a.f.Before(s.In)
+		if entry := &a.code.Blocks[0]; entry.Head > 1 {
+			a.applyVectorMoves(a.f.After(entry.Steps[entry.Head-1].In))
+		}
 	}
 	a.applyMoves(b)
 }

@@ -129,7 +129,7 @@ func (p *pixels) start(block *mir.Block) {
 	case len(block.Preds) == 0:
 		p.initial = newMask(&b, isa.S_MOV_B32, mir.Use(f.Exec()))
 		if p.masks = (masks{p.initial, p.initial}); p.helping {
-			maskOp(&b, isa.S_WQM_B32, mir.Def(f.Exec()), mir.Use(f.Exec()))
+			maskOp(&b, isa.S_WQM_B32, mir.Def(f.Exec()), mir.Use(f.Exec())).Flags |= mir.FrameSetup
 			p.running = p.snapshot(&b)
 		}
 	case !f.Kills:
