@@ -2,6 +2,7 @@ package asm
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,7 +84,7 @@ func (p *parser) arguments(in *Inst, index int, s *scanner) (size int) {
 		}
 		s.accept(",")
 	}
-	in.Operands, in.Modifiers = p.operands[operands:len(p.operands):len(p.operands)], p.modifiers[modifiers:len(p.modifiers):len(p.modifiers)]
+	in.Operands, in.Modifiers = slices.Clip(p.operands[operands:]), slices.Clip(p.modifiers[modifiers:])
 	return size
 }
 

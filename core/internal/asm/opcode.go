@@ -61,7 +61,8 @@ func (p *parser) resolve(mnemonic string) opcode {
 		}
 	default:
 		op.takesLiteral = encoding.IsSALU() || encoding.IsVALU()
-		if encoding.IsSALU() || strings.HasSuffix(mnemonic, "_e32") {
+		short := encoding == isa.VOP1 || encoding == isa.VOP2
+		if encoding.IsSALU() || strings.HasSuffix(mnemonic, "_e32") || short && mnemonic == stem {
 			op.size = 4
 		}
 	}

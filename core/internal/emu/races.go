@@ -251,7 +251,8 @@ func (w *wave) checkPartialForwarding(in *inst) {
 			crossed = crossed || before.thenExec
 			first := shared(before.in, writesVector, in, source)
 			if crossed && first != nil && !first.overlaps(*second) && w.newestWriter(*first) == before.in && w.newestWriter(*second) == after.in {
-				w.fail("hazard: %s and %s were written on either side of a change of exec, and need a wait on depctr_va_vdst", first, second)
+				w.fail("hazard: %s and %s were written on either side of a change of exec, and need a wait on depctr_va_vdst",
+					first, second)
 			}
 		}
 	}
