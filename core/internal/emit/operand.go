@@ -53,6 +53,8 @@ func (w *text) special(u mir.Unit, dwords int) {
 		w.put("src_shared_limit")
 	case mir.UnitPrivateBase:
 		w.put("src_private_base")
+	case mir.UnitExitingWave:
+		w.put("src_pops_exiting_wave_id")
 	case mir.UnitPrivateLimit:
 		w.put("src_private_limit")
 	default:

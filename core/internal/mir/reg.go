@@ -22,6 +22,7 @@ const (
 	UnitPrivateLimit Unit = 136
 	UnitSCC          Unit = 138
 	UnitMode         Unit = 139
+	UnitExitingWave  Unit = 140
 	FirstVGPR        Unit = 256
 	FirstAGPR        Unit = 512
 	NumUnits              = 768

@@ -215,8 +215,6 @@ func (p *Pass) aperture(space int) mir.Reg {
 		register, inQueue, inArguments = mir.PrivateBase, 0x44, 192
 	}
 	switch {
-	case !p.t.Has(target.Flat):
-		p.unsupported("flat addressing")
 	case p.t.Has(target.ApertureRegs):
 		base := p.F.NewValue(mir.S64)
 		p.Machine(isa.S_MOV_B64, mir.Def(base), mir.Use(register))

@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
@@ -145,12 +146,49 @@ func (p *Pass) abiIntrinsic(v ir.Value, in *ir.Inst, name string, args []ir.Valu
 	return 0
 }
 
+// gridHeader names the dwords that precede a kernel's arguments where there is no OS.
+var gridHeader = []string{"ngroups.x", "ngroups.y", "ngroups.z", "global.size.x", "global.size.y", "global.size.z",
+	"local.size.x", "local.size.y", "local.size.z"}
+
+// vectorPart translates the intrinsics that make a vector of counting numbers, or of another's elements.
+func (p *Pass) vectorPart(in *ir.Inst, name string, args []ir.Value) mir.Reg {
+	t := p.typeOf(in.Type)
+	if name == "stepvector" {
+		if p.module.Kind(p.module.Scalar(in.Type)) != ir.IntKind {
+			p.wrongSignature(in)
+		}
+		steps := make([]mir.Reg, t.Lanes())
+		for i := range steps {
+			steps[i] = p.splat(t.Elem(), int64(i))
+		}
+		return p.vector(steps)
+	}
+	p.require(in, args, "---")
+	elements, count := p.elements(p.reg(args[0])), t.Lanes()
+	part := p.F.TypeOf(p.reg(args[len(args)-2]))
+	if name == "vector.insert" {
+		count = part.Lanes()
+	}
+	first, ok := p.module.IntValue(args[len(args)-1])
+	if !ok || part.Elem() != t.Elem() || first > uint64(len(elements)) || int(first)+count > len(elements) {
+		p.wrongSignature(in)
+	}
+	if name == "vector.extract" {
+		return p.vector(elements[first:][:count])
+	}
+	copy(elements[first:], p.elements(p.reg(args[len(args)-2])))
+	return p.vector(elements)
+}
+
 // genericIntrinsic appends the results of an intrinsic that every target has, or a 0 to pass it on.
 func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, args []ir.Value) []mir.Reg {
 	name = strings.TrimPrefix(name, "constrained.")
 	if op, shape := findOperation(name); op != 0 {
 		p.require(in, args, shape)
 		return append(results, p.operation(op, in, args, len(shape)-1))
+	}
+	if offset := slices.Index(gridHeader, strings.TrimPrefix(name, "r600.read.")); offset >= 0 && p.t.OS == target.NoOS {
+		return append(results, p.loadInvariant(mir.S32, p.input(kernargPtr), 4*offset, 4))
 	}
 	if step, ok := strings.CutPrefix(name, "vector.reduce."); ok {
 		return append(results, p.reduce(in, strings.TrimPrefix(step, "v2."), args))
@@ -169,6 +207,8 @@ func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, arg
 		p.require(in, args, "If")
 		op, _ := findOperation(strings.TrimLeft(name, "l"))
 		return append(results, p.Value(isa.G_FPTOSI, p.typeOf(in.Type), p.same(op, p.float(args[0]))))
+	case "stepvector", "vector.insert", "vector.extract":
+		return append(results, p.vectorPart(in, name, args))
 	case "ptrmask":
 		p.require(in, args, "ppI")
 		return append(results, p.same(isa.G_PTRMASK, p.reg(args[0]), p.reg(args[1])))

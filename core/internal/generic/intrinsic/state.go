@@ -17,6 +17,7 @@ var stateExpansions = []expansion{
 	{"readcyclecounter", (*call).cycleCounter, 0},
 	{"readsteadycounter", (*call).steadyCounter, 0},
 	{"wave.id", (*call).waveID, isa.S_BARRIER_WAIT},
+	{"pops.exiting.wave.id", (*call).exitingWave, 0},
 	{"get.rounding", (*call).getRounding, 0},
 	{"set.rounding", (*call).setRounding, 0},
 	{"get.fpmode", (*call).getMode, 0},
@@ -76,7 +77,24 @@ func moveOf(r mir.Reg) isa.Op {
 
 func (c *call) readRegister() {
 	r := c.namedRegister()
-	c.finish(c.compute(moveOf(r), mir.Dwords(r.Dwords()), r))
+	source := mir.Use(r)
+	if r == mir.M0 && !c.followsWrite(r) {
+		source.Flags = mir.FlagUndef // M0 keeps no value from one block to the next
+	}
+	c.finish(c.value(c.machine(moveOf(r), c.def(mir.Dwords(r.Dwords())), source)))
+}
+
+func (c *call) followsWrite(r mir.Reg) bool {
+	in := c.in.Prev
+	for in != nil && !in.Writes(r) {
+		in = in.Prev
+	}
+	return in != nil
+}
+
+func (c *call) exitingWave() {
+	c.requireOneOf(target.GFX9 | target.GFX10)
+	c.finish(c.compute(isa.S_MOV_B32, mir.S32, mir.Physical(mir.UnitExitingWave, 1)))
 }
 
 func (c *call) writeRegister() {

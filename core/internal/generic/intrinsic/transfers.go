@@ -119,9 +119,6 @@ func (c *call) orderedCount() {
 
 // waveSync names a resource by the sum of its offset and bits 16 to 21 of M0. A wait must follow at once.
 func (c *call) waveSync(op isa.Op) {
-	if !c.has(target.GFX9Insts) {
-		c.fail("is not supported on " + c.F.Target.Name + ", which needs a loop that repeats it after a context switch; use gfx900 or later")
-	}
 	var storage [1]mir.Operand
 	data := storage[:0]
 	if op.Index(isa.VData) >= 0 {

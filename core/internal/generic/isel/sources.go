@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -267,6 +269,9 @@ func (p *Pass) adopt(in *mir.Instr) {
 			return
 		}
 		p.adoptMachine(in)
+		if slices.Contains(in.Ops, mir.ImplicitDef(mir.SCC)) {
+			defer keepSCC(in) // an intrinsic's sequence reads it
+		}
 	case in.Op == isa.INLINEASM:
 	default:
 		p.beforeDepartures(in)

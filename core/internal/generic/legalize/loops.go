@@ -1,8 +1,12 @@
 package legalize
 
 import (
+	"strings"
+
+	"github.com/gfxc/gfxc/core/internal/generic/intrinsic"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // expandLoops replaces exact float remainders and divisions of more than 64 bits by loops of generic
@@ -13,8 +17,12 @@ func expandLoops(f *mir.Func) {
 		// Going backwards, each split moves only the instructions up to the last one.
 		for in := block.Last; in != nil; {
 			previous := in.Prev
-			if needsLoop(f, in) {
+			switch {
+			case needsLoop(f, in):
 				expandLoop(f, in)
+				expanded = true
+			case needsReplay(f, in):
+				replay(f, in)
 				expanded = true
 			}
 			in = previous
@@ -36,6 +44,24 @@ func needsLoop(f *mir.Func, in *mir.Instr) bool {
 		return f.TypeOf(in.Dst()).Elem().Bits() > 64
 	}
 	return false
+}
+
+// needsReplay reports whether an instruction is a global wave sync that the hardware does not repeat by
+// itself after a context switch has refused it.
+func needsReplay(f *mir.Func, in *mir.Instr) bool {
+	return intrinsic.Is(in) && !f.Target.Has(target.GFX9Insts) && strings.HasPrefix(f.NameOf(in.Ops[in.NumDefs()]), "amdgcn.ds.gws.")
+}
+
+// replay repeats an instruction until it leaves MEM_VIOL clear, which is bit 8 of TRAPSTS.
+func replay(f *mir.Func, in *mir.Instr) {
+	const violation = 3 | 8<<6
+	l := looper{Builder: mir.Builder{F: f, Block: in.Block, Pos: in.Pos}}
+	rest, refused := f.SplitBefore(in), f.NewValue(mir.S32)
+	l.begin()
+	l.Machine(isa.S_SETREG_IMM32_B32, mir.Imm(0), mir.Imm(violation))
+	in.MoveTo(l.Block, nil)
+	l.Machine(isa.S_GETREG_B32, mir.Def(refused), mir.Imm(violation))
+	l.Branch(l.compare(isa.G_ICMP, mir.NE, refused, l.int(0)), l.Block, rest)
 }
 
 // looper builds code that has loops of one block each.

@@ -37,6 +37,9 @@ func intrinsicName(symbol string) string {
 
 // endsName reports whether the part that follows a name is the first of its suffixes.
 func endsName(name, part string) bool {
+	if name == "prefetch" {
+		return true
+	}
 	if strings.HasSuffix(name, "buffer.load") {
 		return part != "format" && part != "lds" && part != "async"
 	}

@@ -24,6 +24,7 @@ var specialRegisters = [...]struct {
 	{"src_shared_limit_lo", mir.Physical(mir.UnitSharedLimit, 1)},
 	{"src_private_base", mir.PrivateBase},
 	{"src_private_base_lo", mir.Physical(mir.UnitPrivateBase, 1)},
+	{"src_pops_exiting_wave_id", mir.Physical(mir.UnitExitingWave, 1)},
 	{"src_private_limit", mir.Physical(mir.UnitPrivateLimit, 2)},
 	{"src_private_limit_lo", mir.Physical(mir.UnitPrivateLimit, 1)},
 }
