@@ -1,12 +1,19 @@
 package main
 
 import (
+	"fmt"
+	"log"
 	"os"
+	"path/filepath"
+	"runtime"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/gfxc/gfxc/build/tighten"
 )
 
 const (
+	linkedDir  = "dist/linked"
 	packageDir = "dist/npm"
 	jsWasm     = packageDir + "/gfxc.wasm"
 	wasiWasm   = "dist/gfxc-wasi.wasm"
@@ -51,6 +58,23 @@ func buildPackage() error {
 	return os.Chmod(packageDir+"/bin.js", 0o755)
 }
 
+// buildWasm keeps what the linker wrote, so that an unchanged program is not linked again.
 func buildWasm(env []string, pkg, output string) error {
-	return run(command(env, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, pkg))
+	linked := filepath.Join(linkedDir, filepath.Base(output))
+	if err := run(command(env, "go", "build", "-trimpath", "-buildvcs=false", "-o", linked, pkg)); err != nil {
+		return err
+	}
+	wasm, err := os.ReadFile(linked)
+	if err != nil {
+		return err
+	}
+	if !tighten.Knows(runtime.Version()) {
+		log.Printf("%s is larger and slower than it could be: build/tighten does not know %s", output, runtime.Version())
+	} else if wasm, err = tighten.Module(wasm); err != nil {
+		return fmt.Errorf("%s: %w", linked, err)
+	}
+	if err := os.MkdirAll(filepath.Dir(output), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(output, wasm, 0o644)
 }

@@ -71,8 +71,8 @@ function section(title: string, ...children: Child[]): HTMLElement {
 }
 
 /** Quotes a line, as a link to it. */
-function quote(place: string, text: string, go: () => void): HTMLElement {
-  const link = button("", go, { class: "quote" });
+function quote(place: string, text: string, go: () => void, className = "quote"): HTMLElement {
+  const link = button("", go, { class: className });
   link.append(h("span", {}, place), h("code", {}, text));
   return link;
 }
@@ -93,7 +93,7 @@ function some<T>(items: T[], render: (item: T) => Child): Child[] {
 function chainRows(playground: Playground, answers: Answers, value: ExplainedValue): Child[] {
   const chain = answers.chain(value);
   const row = ({ name, why, irLine }: ExplainedValue) =>
-    quote(`IR ${irLine}`, `${name} ${why}`, () => playground.source.select(irLine, 1));
+    quote(`IR ${irLine}`, `${name} ${why}`, () => playground.source.select(irLine, 1), "quote prose");
   if (chain.length <= MOST_LINES) return chain.map(row);
   const gap = h("p", {}, `${chain.length - MOST_LINES} more steps, then`);
   return [...chain.slice(0, MOST_LINES - 2).map(row), gap, ...chain.slice(-2).map(row)];

@@ -2,6 +2,7 @@ package generator
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -18,8 +19,18 @@ func generate(pages map[string]string) (Files, error) {
 
 // TestManual builds the real docs, which compiles their examples and checks their links.
 func TestManual(t *testing.T) {
-	if err := Generate(Files{OfflinePath: nil}, os.DirFS("../../docs"), Assets{}); err != nil {
-		t.Error(err)
+	files := Files{OfflinePath: nil}
+	if err := Generate(files, os.DirFS("../../docs"), Assets{}); err != nil {
+		t.Fatal(err)
+	}
+	// A tutorial's prose must keep up with the code that its examples compile to.
+	mnemonic := regexp.MustCompile(`<code>((?:s|v|global|buffer|ds)_\w+)</code>`)
+	for name, page := range files {
+		for _, match := range mnemonic.FindAllSubmatch(page, -1) {
+			if strings.HasPrefix(name, "docs/tutorials/") && !regexp.MustCompile(`class="tok-\w+">\s*`+string(match[1])).Match(page) {
+				t.Errorf("%s speaks of %s, which none of its examples has", name, match[1])
+			}
+		}
 	}
 }
 

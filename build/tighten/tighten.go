@@ -1,0 +1,141 @@
+// Package tighten makes a WebAssembly module from Go's linker faster, and smaller once compressed, without changing what it computes.
+//
+// Go compiles each function to a loop around a switch, so that a goroutine can be resumed after any call, and sends
+// every jump through that switch. The pass over the code makes forward jumps direct, and keeps in the switch only what
+// can be resumed. The pass over the data drops the tables that only give tracebacks their lines, and joins the
+// hundred thousand segments that the linker cuts it into. General optimizers such as wasm-opt can do none of this,
+// because it rests on Go's conventions.
+//
+// The module must have its names, so it is linked without -s. The tests compare the results of the tightened builds
+// with the native one's, byte for byte.
+package tighten
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// toolchain is the Go release whose conventions the package knows.
+const toolchain = "go1.26"
+
+// Knows reports whether a toolchain's modules can be tightened, given its runtime.Version.
+func Knows(version string) bool {
+	return version == toolchain || strings.HasPrefix(version, toolchain+".")
+}
+
+const (
+	header = "\x00asm\x01\x00\x00\x00"
+
+	customSection = 0
+	importSection = 2
+	codeSection   = 10
+	dataSection   = 11
+)
+
+type section struct {
+	id      byte
+	content []byte
+}
+
+// Module returns the tightened form of a module, without its names.
+func Module(wasm []byte) (tight []byte, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("the module is not laid out as %s's are: %v", toolchain, fault)
+		}
+	}()
+	if !bytes.HasPrefix(wasm, []byte(header)) {
+		return nil, errors.New("not a WebAssembly module")
+	}
+	var sections []section
+	var names []string
+	imports := 0
+	for r := reader(wasm[len(header):]); len(r) > 0; {
+		s := section{r.byte(), r.sized()}
+		content := reader(s.content)
+		if s.id == importSection {
+			imports = content.number() // Go imports nothing but functions
+		}
+		if s.id == customSection && string(content.sized()) == "name" {
+			names = functionNames(content)
+		} else {
+			sections = append(sections, s)
+		}
+	}
+	if names == nil {
+		return nil, errors.New("the module has no names: link it without -s")
+	}
+
+	tight = []byte(header)
+	for _, s := range sections {
+		switch s.id {
+		case codeSection:
+			s.content = tightenCode(s.content, names, imports)
+		case dataSection:
+			s.content = tightenData(s.content)
+		}
+		tight = appendSized(append(tight, s.id), s.content)
+	}
+	return tight, nil
+}
+
+// functionNames reads the name section, and returns the names by function index.
+func functionNames(r reader) (names []string) {
+	r.byte()
+	r = r.sized()
+	for range r.number() {
+		names = append(names, make([]string, r.number()-len(names))...)
+		names = append(names, string(r.sized()))
+	}
+	return names
+}
+
+// A reader takes the binary format's values from the front of some bytes, and panics at their end.
+type reader []byte
+
+func (r *reader) take(n int) []byte {
+	taken := (*r)[:n:len(*r)]
+	*r = (*r)[n:]
+	return taken
+}
+
+func (r *reader) byte() byte { return r.take(1)[0] }
+
+func (r *reader) sized() []byte { return r.take(r.number()) }
+
+// number reads an unsigned LEB128.
+func (r *reader) number() int {
+	value, n := binary.Uvarint(*r)
+	if n <= 0 {
+		panic("a number is cut short")
+	}
+	r.take(n)
+	return int(value)
+}
+
+// signed reads a signed LEB128.
+func (r *reader) signed() (value int64) {
+	for shift := 0; ; shift += 7 {
+		b := r.byte()
+		value |= int64(b&0x7f) << shift
+		if unused := max(0, 57-shift); b < 0x80 {
+			return value << unused >> unused
+		}
+	}
+}
+
+func appendNumber(out []byte, n int) []byte { return binary.AppendUvarint(out, uint64(n)) }
+
+func appendSized(out, content []byte) []byte {
+	return append(appendNumber(out, len(content)), content...)
+}
+
+func appendSigned(out []byte, value int64) []byte {
+	for ; value < -64 || value > 63; value >>= 7 {
+		out = append(out, byte(value)|0x80)
+	}
+	return append(out, byte(value)&0x7f)
+}

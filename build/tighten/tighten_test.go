@@ -1,0 +1,59 @@
+package tighten
+
+import (
+	"bytes"
+	"compress/gzip"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+)
+
+func compressedSize(data []byte) int {
+	var out bytes.Buffer
+	writer := gzip.NewWriter(&out)
+	writer.Write(data)
+	writer.Close()
+	return out.Len()
+}
+
+func TestTightenedProgramBehavesAsNative(t *testing.T) {
+	if !Knows(runtime.Version()) {
+		t.Fatalf("check the layouts in code.go and data.go against %s, then change the constant toolchain", runtime.Version())
+	}
+	want, err := exec.Command("go", "run", "./testdata/program").Output()
+	if err != nil || strings.Count(string(want), "caught: ") != 5 {
+		t.Fatalf("the native program gave %v\n%s", err, want)
+	}
+	file := filepath.Join(t.TempDir(), "program.wasm")
+	build := exec.Command("go", "build", "-o", file, "./testdata/program")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	loose, _ := os.ReadFile(file)
+	tight, err := Module(loose)
+	if err != nil || compressedSize(tight) > compressedSize(loose)*9/10 {
+		t.Fatalf("%d compressed bytes became %d: %v", compressedSize(loose), compressedSize(tight), err)
+	}
+
+	host := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
+	defer host.Close(t.Context())
+	wasi_snapshot_preview1.MustInstantiate(t.Context(), host)
+	var got strings.Builder
+	_, err = host.InstantiateWithConfig(t.Context(), tight, wazero.NewModuleConfig().WithStdout(&got).WithStderr(&got))
+	if err != nil || got.String() != string(want) {
+		t.Errorf("%v\ngot:\n%s\nwant:\n%s", err, &got, want)
+	}
+
+	for _, bad := range [][]byte{nil, loose[:len(loose)/2], tight} {
+		if _, err := Module(bad); err == nil {
+			t.Errorf("%d bytes of a cut or nameless module were accepted", len(bad))
+		}
+	}
+}
