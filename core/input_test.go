@@ -104,6 +104,12 @@ func TestErrorsPointIntoThePastedText(t *testing.T) {
 	}
 }
 
+func TestEmptyInputGetsAWarning(t *testing.T) {
+	if result := core.Compile("", core.Options{}); len(result.Diagnostics) != 1 || result.Diagnostics[0].Severity != "warning" {
+		t.Error(result.Diagnostics)
+	}
+}
+
 func TestOversizedInputIsRefused(t *testing.T) {
 	result := core.Compile(strings.Repeat("\n", 40<<20+1), core.Options{})
 	if len(result.Diagnostics) != 1 || !strings.Contains(result.Diagnostics[0].Message, "limit") {

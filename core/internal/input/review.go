@@ -47,15 +47,18 @@ func (t *Text) ForeignTriple(overridden bool) *diag.Message {
 func Review(m *ir.Module, t *target.Target, messages *diag.List) {
 	reviewHeader(m, messages)
 	var unoptimized diag.Names
-	noted := false
+	noted, empty := false, len(m.Globals) == 0
 	for _, f := range m.Functions {
 		if f.IsDeclaration() {
 			continue
 		}
-		if f.Attrs.Has(ir.OptNone) {
+		if empty = false; f.Attrs.Has(ir.OptNone) {
 			unoptimized.Add(f.Pos, "@"+f.Name)
 		}
 		noted = noted || reviewTarget(f, t, messages)
+	}
+	if empty {
+		messages.Add(diag.Warning, 0, "the input defines no function, so there is nothing to compile")
 	}
 	unoptimized.Report(messages, diag.Note, "the IR of %s is unoptimized (optnone): every variable lives in scratch memory"+
 		" and no call is inlined, so the code is long and slow; give clang -O2")

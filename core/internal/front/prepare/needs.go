@@ -278,8 +278,7 @@ func (c *callGraph) findRecursion() {
 // module needs. Other internal functions stay even if nothing calls them: someone pasted them to see their code.
 func (p *preparer) dropUnused(calls *callGraph) {
 	p.m.Functions = slices.DeleteFunc(p.m.Functions, func(f *ir.Function) bool {
-		if f.IsDeclaration() || f.Linkage == ir.AvailableExternally {
-			f.Blocks = nil
+		if f.IsDeclaration() {
 			return calls.nodes[f.ID].firstUse == 0
 		}
 		discardable := f.Linkage.IsLocal() || f.Linkage == ir.LinkOnceODR

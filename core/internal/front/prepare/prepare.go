@@ -46,7 +46,13 @@ func Module(m *ir.Module, t *target.Target, options Options, messages *diag.List
 	if !messages.Failed() {
 		p.check(func() { p.inlineAll(work) })
 	}
-	p.eachDefinition(func(f *ir.Function) { p.lower(work[f.ID]) })
+	p.eachDefinition(func(f *ir.Function) {
+		if f.Linkage == ir.AvailableExternally {
+			f.Blocks = nil // the body was only there to be inlined
+		} else {
+			p.lower(work[f.ID])
+		}
+	})
 	if messages.Failed() {
 		return
 	}

@@ -117,6 +117,7 @@ func TestLibraryFunctions(t *testing.T) {
 		{"i64 @_Z15get_global_sizej(i32 0)", 8},
 		{"i64 @__ockl_get_num_groups(i32 1)", 3},
 		{"i64 @_Z19get_local_linear_idv()", 7},
+		{"i32 @__ockl_lane_u32()", 7},
 		{"i32 @_Z3minii(i32 -4, i32 %zero)", 1<<32 - 4},
 		{"i32 @_Z3minjj(i32 -4, i32 %zero)", 0},
 		{"i32 @_Z5clampiii(i32 -4, i32 1, i32 9)", 1},

@@ -365,6 +365,8 @@ func (l *lexer) unexpected(wanted string) {
 		diag.Fail(l.lastPos(), "expected %s: "+cutShort, wanted)
 	case l.tok == tokInvalid && strings.Contains(spelling, `"`):
 		diag.Fail(l.pos(), "this string is never closed: "+cutShort)
+	case l.tok == tokInvalid && spelling[0] >= utf8.RuneSelf:
+		diag.Fail(l.pos(), "the character %s can only be in a comment, a string or a quoted name", quote(spelling))
 	case l.is("..."):
 		diag.Fail(l.pos(), "expected %s, found '...': part of the text seems to be left out; paste all of it", wanted)
 	}

@@ -225,6 +225,7 @@ func TestErrors(t *testing.T) {
 		{"@a = global flaot 0\n@b = global i8 true\n", []string{"1:13: expected a type", "2:16: expected a value of type i8"}},
 		{"@a = alias i8, ptr @b\n@b = alias i8, ptr @a\n", []string{"1:1: the alias '@a' is circular"}},
 		{"%t = type { %t }\n@g = global %t undef\n", []string{"2:13: expected the type of a value"}},
+		{"@größe = global i8 0\n", []string{`1:4: the character "\u00f6" can only be in`}},
 		{"@g = global i9000 0\n", []string{"1:13: 'i9000' is wider than the limit"}},
 		{"@g = global <5000 x i8> undef\n", []string{"1:14: a vector of 5000 elements is past the limit"}},
 		{"@g = global " + strings.Repeat("[1 x ", 1e5), []string{"1:1013: this nests deeper than the limit"}},
