@@ -67,8 +67,10 @@ func (f *Func) RemoveEdge(from, to *Block) {
 }
 
 func without(blocks []*Block, b *Block) []*Block {
-	if i := slices.Index(blocks, b); i >= 0 {
-		return slices.Delete(blocks, i, i+1)
+	for i := len(blocks) - 1; i >= 0; i-- {
+		if blocks[i] == b {
+			return slices.Delete(blocks, i, i+1)
+		}
 	}
 	return blocks
 }

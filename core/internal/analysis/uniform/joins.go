@@ -42,9 +42,20 @@ func (u *Info) followPaths(branch *mir.Block) {
 		if u.inIrreducibleCycle(head.block, condition) {
 			return
 		}
+		if inner := &u.blocks[head.block]; inner.meeting.place != 0 && inner.meeting.place <= u.frontier[len(u.frontier)-1].place &&
+			u.flow.Cycles.Of(head.block) == u.flow.Cycles.Of(branch.ID) {
+			skipped := inner.meeting
+			skipped.label = head.label
+			u.blocks[branch.ID].escapes = u.blocks[branch.ID].escapes || inner.escapes
+			u.arrive(branch, skipped)
+			continue
+		}
 		for _, s := range u.flow.Succs(head.block) {
 			u.advance(branch, head.block, s, head.label)
 		}
+	}
+	if len(u.frontier) == 1 {
+		u.blocks[branch.ID].meeting = u.frontier[0]
 	}
 }
 
@@ -67,12 +78,16 @@ func (u *Info) advance(branch *mir.Block, from, to, label int32) {
 		}
 		head.back, head.place = true, int64(u.loops[loop].last)<<32|int64(loop+1)
 	}
+	u.arrive(branch, head)
+}
+
+func (u *Info) arrive(branch *mir.Block, head path) {
 	i, met := slices.BinarySearchFunc(u.frontier, head, func(a, b path) int { return cmp.Compare(b.place, a.place) })
 	if !met {
 		u.frontier = slices.Insert(u.frontier, i, head)
-	} else if u.frontier[i].label != label {
-		u.frontier[i].label = to
-		u.join(to, conditionOf(branch))
+	} else if u.frontier[i].label != head.label {
+		u.frontier[i].label = head.block
+		u.join(head.block, conditionOf(branch))
 	}
 }
 

@@ -7,6 +7,8 @@
 package uniform
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/graph"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -56,6 +58,8 @@ type blockInfo struct {
 	divergent bool
 	escapes   bool
 	joined    bool
+	// meeting is where the paths of a divergent branch have all met, once they have been followed.
+	meeting path
 }
 
 type loopInfo struct {
@@ -137,9 +141,13 @@ func (u *Info) spread() {
 			}
 			continue
 		}
-		b := u.branches[len(u.branches)-1]
-		u.branches = u.branches[:len(u.branches)-1]
-		u.followPaths(b)
+		// The later branches go first, so that the paths of an earlier one can skip their regions.
+		found := len(u.branches)
+		slices.SortFunc(u.branches, func(a, b *mir.Block) int { return int(u.blocks[b.ID].rank - u.blocks[a.ID].rank) })
+		for _, b := range u.branches[:found] {
+			u.followPaths(b)
+		}
+		u.branches = slices.Delete(u.branches, 0, found)
 	}
 }
 

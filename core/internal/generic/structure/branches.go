@@ -12,6 +12,7 @@ import (
 // nestBranches visits each block after all that it dominates. Back edges play no part. The dominator tree
 // is that of the graph before this step, and a new block counts as the branch that it was made for.
 func (p *Pass) nestBranches() {
+	p.limitNesting()
 	for _, b := range slices.Backward(p.f.Blocks) {
 		if header := p.headerAfter(b); header != nil {
 			if p.node(header).masked && len(b.Succs) == 2 {
@@ -22,6 +23,21 @@ func (p *Pass) nestBranches() {
 			continue
 		}
 		p.nestUniform(b)
+	}
+}
+
+// maxNesting bounds how deeply divergent branches nest. Each level keeps a mask alive through all below it.
+const maxNesting = 2000
+
+func (p *Pass) limitNesting() {
+	for _, b := range p.f.Blocks[1:] {
+		parent := p.f.Block(p.flow.Dom.Parent(b.ID))
+		if p.node(b).depth = p.node(parent).depth; p.uniform.Diverges(parent) && p.owns(parent, b) && p.headerAfter(parent) == nil {
+			p.node(b).depth++
+		}
+		if p.node(b).depth > maxNesting {
+			diag.Fail(parent.Last.Pos, "divergent branches nest past the limit of %d levels", maxNesting)
+		}
 	}
 }
 

@@ -122,22 +122,22 @@ func (p *Pass) lanesFor(values []mir.Reg, sources []source, to *mir.Block) {
 // takeIncoming removes from a phi the value of each source that is routed to it. Others get 0.
 func (p *Pass) takeIncoming(values []mir.Reg, sources []source, phi *mir.Instr) {
 	p.stamp++
+	wanted := 0
 	for i, s := range sources {
 		values[i] = 0
 		if slices.ContainsFunc(s.routes, func(r route) bool { return r.to == phi.Block }) {
 			n := p.node(s.from)
 			n.stamp, n.slot = p.stamp, int32(i)
+			wanted++
 		}
 	}
-	kept := phi.Ops[:1]
-	for i := 1; i < len(phi.Ops); i += 2 {
+	// Regions are made from the last block up, so what is wanted tends to be at the end of a long phi.
+	for i := len(phi.Ops) - 2; i > 0 && wanted > 0; i -= 2 {
 		if n := p.node(p.f.BlockOf(phi.Ops[i+1])); n.stamp == p.stamp {
-			values[n.slot] = phi.Reg(i)
-		} else {
-			kept = append(kept, phi.Ops[i], phi.Ops[i+1])
+			values[n.slot], phi.Ops = phi.Reg(i), slices.Delete(phi.Ops, i, i+2)
+			wanted--
 		}
 	}
-	phi.Ops = kept
 }
 
 // merge returns the value that each source's value becomes in the join. A 0 is undefined.

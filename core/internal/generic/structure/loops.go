@@ -3,34 +3,69 @@ package structure
 import (
 	"slices"
 
+	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
 	"github.com/gfxc/gfxc/core/internal/graph"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
 )
 
-// reduceCycles gives one header to an outermost irreducible cycle, and reports whether there was one.
-// The cycles nested in it may still be irreducible.
-func (p *Pass) reduceCycles() bool {
+// reduceCycles gives one header to each outermost irreducible cycle, and reports whether there was any.
+// The cycles nested in them may still be irreducible.
+func (p *Pass) reduceCycles() (found bool) {
 	p.analyse()
 	cycles := &p.flow.Cycles
-	loop := int32(len(cycles.All)) - 1
-	for loop >= 0 && !cycles.All[loop].Irreducible {
-		loop--
+	// outermost is, for each cycle, the outermost irreducible one that holds it.
+	outermost := slab.Filled(nil, len(cycles.All), graph.None)
+	for loop, cycle := range slices.Backward(cycles.All) {
+		if cycle.Parent != graph.None && outermost[cycle.Parent] != graph.None {
+			outermost[loop] = outermost[cycle.Parent]
+		} else if cycle.Irreducible {
+			outermost[loop], found = int32(loop), true
+		}
 	}
-	if loop < 0 {
+	if !found {
 		return false
 	}
-	header := p.f.Block(cycles.All[loop].Header)
-	pos := header.Last.Pos
-	var sources []source
+	members := make([][]*mir.Block, len(cycles.All))
 	for _, b := range p.f.Blocks {
-		sources = p.gather(sources, b, func(to *mir.Block) bool {
-			return to == header || cycles.Contains(loop, to.ID) && !cycles.Contains(loop, b.ID)
-		})
+		if loop := cycles.Of(b.ID); loop != graph.None && outermost[loop] != graph.None {
+			members[outermost[loop]] = append(members[outermost[loop]], b)
+		}
 	}
-	p.dispatch(p.funnelBranches(sources, pos), pos)
+	for loop, blocks := range members {
+		if blocks != nil {
+			p.reduce(int32(loop), blocks)
+		}
+	}
 	return true
+}
+
+// reduce funnels the edges that enter a cycle, and those back to its header. Blocks made for other cycles lie outside it.
+func (p *Pass) reduce(loop int32, members []*mir.Block) {
+	header := p.f.Block(p.flow.Cycles.All[loop].Header)
+	inside := func(b *mir.Block) bool { return p.node(b).home == b && p.flow.Cycles.Contains(loop, b.ID) }
+	var sources []source
+	p.stamp++
+	for _, member := range members {
+		for _, from := range member.Preds {
+			if n := p.node(from); n.stamp != p.stamp {
+				n.stamp = p.stamp
+				sources = p.gather(sources, from, func(to *mir.Block) bool { return to == header || inside(to) && !inside(from) })
+			}
+		}
+	}
+	pos := p.posOf(header)
+	p.dispatch(p.funnelBranches(sources, pos), pos)
+}
+
+// posOf returns a place in a block, whose branch may have been suspended.
+func (p *Pass) posOf(b *mir.Block) diag.Pos {
+	if b.Last == nil {
+		return p.f.Pos
+	}
+	return b.Last.Pos
 }
 
 // giveLoopsOneEntryAndLatch leaves every header with two predecessors.

@@ -45,6 +45,8 @@ type node struct {
 	// open lists the targets that lanes which parted under the block reach before they meet again.
 	open []*mir.Block
 	rank int32
+	// depth counts the divergent branches whose arms hold the block.
+	depth int32
 	// stamp and slot are scratch marks.
 	stamp, slot int32
 	// masked is set on the header of a loop that needs SI_LOOP.
