@@ -18,7 +18,8 @@ type files struct {
 	// end is one past the last register of each budget.
 	end [live.RegisterFiles]mir.Unit
 
-	// named are the physical registers that instructions name, and clobbered those that calls change.
+	// named are the physical registers that instructions name, and clobbered those that calls and
+	// inline assembly only change.
 	named, clobbered mir.UnitSet
 	// widest is the most registers that one instruction needs.
 	widest                          [live.RegisterFiles]int
@@ -43,6 +44,8 @@ func (s *files) visit(in *mir.Instr) {
 		switch {
 		case o.Kind == mir.KindFrame:
 			s.needsStack = true
+		case in.Op == isa.INLINEASM && o.IsImplicit() && o.IsDef() && o.Reg.IsPhysical():
+			s.clobbered.Add(o.Reg)
 		case o.Reg.IsPhysical():
 			s.named.Add(o.Reg)
 		case o.Reg != 0 && in.Op != isa.PHI && in.Op != isa.REG_SEQUENCE:

@@ -1,6 +1,9 @@
 package frame
 
-import "github.com/gfxc/gfxc/core/internal/mir"
+import (
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+)
 
 // packSpares renames the registers that allocation set aside to the first that nothing else uses, so
 // that they add as little as possible to the function's count.
@@ -33,7 +36,7 @@ func (p *Pass) packSpares() {
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
 			for i, o := range in.Ops {
-				if o.Reg != 0 && r.to[o.Reg.Unit()] != 0 {
+				if in.Op != isa.INLINEASM && o.Reg != 0 && r.to[o.Reg.Unit()] != 0 {
 					in.Ops[i].Reg = mir.Physical(r.to[o.Reg.Unit()]-1, o.Reg.Dwords())
 				}
 			}
