@@ -142,6 +142,9 @@ func (c *compilation) plan() {
 	options.CodeObjectVersion = cmp.Or(options.CodeObjectVersion, 6)
 	c.byName = map[string]*job{}
 	if c.file != nil {
+		if m != nil {
+			c.file.OrderAs(m)
+		}
 		for i := range c.file.Functions {
 			c.add(&job{name: c.file.Functions[i].Name, document: &c.file.Functions[i], target: c.Target})
 		}

@@ -132,7 +132,7 @@ func (w *worker) resume() {
 	}
 	if !flags.runsPasses {
 		conform.Run(f)
-		w.runRows(max(flags.first, 1), flags.end)
+		w.runRows(w.restart(max(flags.first, 1)), flags.end)
 		return
 	}
 	if slices.Contains(flags.only, 0) {
@@ -141,4 +141,21 @@ func (w *worker) resume() {
 	for _, row := range flags.only {
 		w.run(row)
 	}
+}
+
+// restart returns the row at which to go on. Generic MIR from llc goes back to the first pass that it
+// still needs if it is to be selected.
+func (w *worker) restart(first int) int {
+	if w.f.Has&mir.Selected != 0 || w.file.IsOwn() || w.flags.end <= findPass("instruction-select") {
+		return first
+	}
+	if conform.Restart(&w.f); w.f.Has&mir.Structured == 0 {
+		return 1
+	}
+	// Code must not move in a function whose masks are already merged.
+	options := w.f.Options
+	w.f.Options.Unoptimized = true
+	w.runRows(findPass("legalizer"), findPass("structurizecfg"))
+	w.f.Options = options
+	return findPass("amdgpu-regbankselect")
 }

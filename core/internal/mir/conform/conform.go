@@ -13,6 +13,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // Run conforms a function. It fails with diag.Fail.
@@ -46,9 +47,11 @@ func instruction(f *mir.Func, in *mir.Instr) {
 			in.Remove()
 			return
 		}
-		opaque(f, in, name)
+		if opaque(f, in, name); in.Block == nil {
+			return
+		}
 	}
-	if in.Op == isa.COPY || in.Has(isa.Move) || in.Op == isa.V_MOV_B64_PSEUDO {
+	if f.Has&mir.Selected != 0 && (in.Op == isa.COPY || in.Has(isa.Move) || in.Op == isa.V_MOV_B64_PSEUDO) {
 		in.Ops = slices.DeleteFunc(in.Ops, func(o mir.Operand) bool { return o.IsImplicit() && !o.IsDef() && o.Reg.Overlaps(mir.EXEC) })
 	}
 	for i, o := range in.Ops {
@@ -60,12 +63,19 @@ func instruction(f *mir.Func, in *mir.Instr) {
 		}
 	}
 	switch {
+	case in.Op == isa.COPY && in.Dst() == mir.ScratchResource && f.Has&mir.Allocated == 0 && !f.Target.Has(target.FlatScratch) && comesBeforeCall(in):
+		in.Remove() // allocation passes the stack's resource to a callee itself
 	case in.Op == isa.COPY:
 		copySCC(f, in)
 	case in.Op == isa.SI_CALL || in.Op == isa.SI_TCRETURN:
 		noteCall(f, in)
-	case in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS:
+	case in.Op == isa.G_ADDRSPACE_CAST:
+		addAperture(f, in)
+	case in.Op == isa.G_GLOBAL_VALUE:
+		placeInLDS(f, in)
+	case isIntrinsic(in):
 		controlIntrinsic(f, in)
+		abiIntrinsic(f, in)
 	case in.Op.IsMachine() && !in.Op.On(f.Target):
 		f.Unsupported(in.Pos, in.Op.String())
 	}
@@ -73,20 +83,14 @@ func instruction(f *mir.Func, in *mir.Instr) {
 
 // opaque gives an instruction the opcode that does its work in gfxc.
 func opaque(f *mir.Func, in *mir.Instr, name string) {
-	b := f.Before(in)
 	switch {
 	case name == "SI_INIT_M0" && len(in.Ops) > 0:
 		in.Op = isa.S_MOV_B32
 		f.SetOps(in, mir.Def(mir.M0), in.Ops[0])
-	case name == "G_AMDGPU_S_MUL_U64_U32" || name == "G_AMDGPU_S_MUL_I64_I32":
-		in.Op = isa.G_MUL
 	case name == "V_ALIGNBIT_B32_opsel_e64" && len(in.Ops) >= 9 && in.Ops[1].Imm|in.Ops[3].Imm|in.Ops[5].Imm|in.Ops[7].Imm == 0:
 		in.Op = isa.V_ALIGNBIT_B32_e64
 		f.SetOps(in, in.Ops[0], in.Ops[2], in.Ops[4], in.Ops[6])
-	case name == "G_AMDGPU_RCP_IFLAG" && len(in.Ops) == 2:
-		replace(f, in, b.Machine(isa.V_RCP_IFLAG_F32_e64, in.Ops...))
-	case name == "G_AMDGPU_CVT_F32_UBYTE0" && len(in.Ops) == 2:
-		replace(f, in, b.Machine(isa.V_CVT_F32_UBYTE0_e64, in.Ops...))
+	case expandGeneric(f, in, name):
 	case isa.Lookup(name).IsMachine():
 		diag.Fail(in.Pos, "%s takes %d explicit operands in LLVM 22; as it stands gfxc can only print it back, with -run-pass",
 			name, len(isa.Lookup(name).Desc().Operands))
@@ -143,6 +147,13 @@ func copySCC(f *mir.Func, in *mir.Instr) {
 	}
 }
 
+func comesBeforeCall(in *mir.Instr) bool {
+	for in.Is(isa.COPY) {
+		in = in.Next
+	}
+	return in.Is(isa.SI_CALL) || in.Is(isa.SI_TCRETURN)
+}
+
 func noteCall(f *mir.Func, call *mir.Instr) {
 	i := slices.IndexFunc(call.Ops, func(o mir.Operand) bool { return o.Kind == mir.KindSymbol })
 	if i < 0 {
@@ -154,12 +165,11 @@ func noteCall(f *mir.Func, call *mir.Instr) {
 
 // controlIntrinsic rewrites the two intrinsics of structured control flow that llc keeps until selection.
 func controlIntrinsic(f *mir.Func, in *mir.Instr) {
-	at := in.NumDefs()
-	switch name := f.NameOf(in.Ops[at]); {
-	case name == "amdgcn.end.cf" && len(in.Ops) == 2:
+	switch name := intrinsicName(f, in); {
+	case name == "end.cf" && len(in.Ops) == 2:
 		in.Op = isa.SI_END_CF
 		f.SetOps(in, in.Ops[1], mir.ImplicitDef(f.Exec()), deadSCC)
-	case name == "amdgcn.if.break" && len(in.Ops) == 4:
+	case name == "if.break" && len(in.Ops) == 4:
 		in.Op = isa.SI_IF_BREAK
 		f.SetOps(in, in.Ops[0], in.Ops[2], in.Ops[3], deadSCC)
 	}

@@ -72,7 +72,12 @@ func TestFinishesLLCsMIR(t *testing.T) {
 		{"calls", "gfx900", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
 		{"histogram", "gfx942", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
 		{"saxpy", "gfx900", "-global-isel -stop-after=instruction-select", "-start-after=instruction-select"},
-		{"mandelbrot", "gfx942", "-global-isel -new-reg-bank-select -stop-before=amdgpu-regbankselect", "-start-before=amdgpu-regbankselect"},
+		{"struct_copy", "gfx900", "-global-isel -stop-after=irtranslator", "-start-after=irtranslator"},
+		{"generic_pointer", "gfx803", "-global-isel -stop-after=irtranslator", "-start-after=irtranslator"},
+		{"launch_ids", "gfx1200", "-global-isel -stop-after=irtranslator", "-start-after=irtranslator"},
+		{"cmpxchg_loop", "gfx942", "-global-isel -stop-after=legalizer", "-start-after=legalizer"},
+		{"divrem64", "gfx900", "-global-isel -stop-after=regbankselect", "-start-after=regbankselect"},
+		{"loop_live_out", "gfx1200", "-global-isel -new-reg-bank-select -stop-before=amdgpu-regbankselect", "-start-before=amdgpu-regbankselect"},
 	} {
 		runs(t, c.kernel, c.cpu, func(source string) (string, error) {
 			printed, err := llc(source, strings.Fields(c.theirs+" -mcpu="+c.cpu)...)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/ir"
 )
 
 // File is a MIR text, split into its documents.
@@ -13,7 +14,7 @@ type File struct {
 	// IR is the embedded module, or "". The rest of the text before it is blanked out, so that a
 	// position in IR is the same position in the file.
 	IR string
-	// Functions are in the order of the text.
+	// Functions start in the order of the text.
 	Functions []Document
 
 	source string
@@ -51,9 +52,18 @@ func (d *Document) field(key string) field {
 	return field{key: key, text: key + ":"}
 }
 
+// OrderAs puts the functions in the order that they have in the IR module, which is the order that llc prints.
+func (file *File) OrderAs(m *ir.Module) {
+	places := make(map[string]int, len(m.Functions))
+	for i, f := range m.Functions {
+		places[f.Name] = i
+	}
+	slices.SortStableFunc(file.Functions, func(a, b Document) int { return places[a.Name] - places[b.Name] })
+}
+
 // IsOwn reports whether gfxc printed the file from IR.
 func (file *File) IsOwn() bool {
-	return slices.ContainsFunc(file.Functions, func(doc Document) bool { return doc.isOwn() })
+	return len(file.Functions) > 0 && file.Functions[0].isOwn()
 }
 
 func (d *Document) isOwn() bool {

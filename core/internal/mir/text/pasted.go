@@ -12,9 +12,10 @@ type pasted struct {
 	// claimed holds the properties that the fields state, and had those that the function was read with.
 	claimed, had mir.Properties
 	// ours is set for text that gfxc printed from IR.
-	ours    bool
-	liveIns []liveIn
-	scopes  []string
+	ours         bool
+	liveIns      []liveIn
+	scopes       []string
+	argumentInfo string
 	// The rest are indexed by virtual register, frame object, block ID and instruction ID.
 	regNames []string
 	frame    []frameEntry

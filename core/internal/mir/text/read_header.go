@@ -8,6 +8,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // header reads the fields other than the body, in the order in which llc numbers registers.
@@ -136,8 +137,8 @@ func (r *Reader) functionInfo(info string) {
 		a.FlushF32 = lookup(mode, "fp32-output-denormals") == "false"
 		a.FlushF64 = lookup(mode, "fp64-fp16-output-denormals") == "false"
 	}
-	if arguments, ok := after(info, "argumentInfo"); ok && a.IsKernel() {
-		r.kernelArguments(arguments)
+	if r.pasted.argumentInfo, _ = after(info, "argumentInfo"); r.pasted.argumentInfo != "" && a.IsKernel() {
+		r.kernelArguments()
 	}
 	for _, live := range r.f.Blocks[0].LiveIns {
 		r.arrives(live)
@@ -155,14 +156,25 @@ func (r *Reader) arrives(reg mir.Reg) {
 	}
 }
 
-func (r *Reader) kernelArguments(arguments string) {
+// Input returns the register that llc's argumentInfo gives for a key such as workItemIDY, or 0, and the
+// bits of it that hold the input, or 0 for all.
+func Input(f *mir.Func, key string) (reg mir.Reg, mask uint32) {
+	entry, _ := after(pastedOf(f).argumentInfo, key)
+	entry, _, _ = strings.Cut(entry, "}")
+	return physicalNamed(strings.TrimPrefix(lookup(entry, "reg"), "$")), uint32(lookupInt(entry, "mask"))
+}
+
+func (r *Reader) kernelArguments() {
 	a := &r.f.ABI
 	register := func(key string) mir.Reg {
-		entry, _ := after(arguments, key)
-		return physicalNamed(strings.TrimPrefix(lookup(entry, "reg"), "$"))
+		reg, _ := Input(r.f, key)
+		return reg
 	}
 	a.UserSGPRs, a.InputSGPRs, a.InputVGPRs = a.PreloadDwords, 0, 0
 	for _, input := range kernelInputs {
+		if !input.user && r.f.Target.Has(target.ArchitectedSGPRs) {
+			break // the ids are in no argument's register, so only the IR tells which are used
+		}
 		reg := register(input.key)
 		if named := namedInput(a, input.key); named != nil {
 			*named = reg
