@@ -84,6 +84,11 @@ func (c *call) moveDword(row *direct, x mir.Reg, register func(int) mir.Reg) mir
 	if isRead && (c.Def(x, isa.G_CONSTANT) != nil || c.Def(x, isa.V_READFIRSTLANE_B32) != nil || c.Def(x, isa.V_READLANE_B32) != nil) {
 		return x
 	}
+	// v_writelane ignores EXEC, and a lane that is off may keep another value in the same register.
+	if row.op == isa.V_WRITELANE_B32 && (!c.F.ABI.IsEntry() || c.Block != c.F.Blocks[0]) {
+		lane := c.With(isa.G_AND, register(1), int64(c.F.Target.WaveSize-1))
+		return c.Select(c.Compare(mir.EQ, c.laneIndex(), lane), x, register(2))
+	}
 	in := c.build(row.op, row.args, register)
 	if row.name == "mov.dpp" {
 		*in.Operand(isa.Old) = mir.Use(x)
@@ -161,4 +166,13 @@ func (c *call) shuffle() {
 		dwords[i] = c.compute(isa.DS_BPERMUTE_B32, mir.S32, address, dword)
 	}
 	c.finish(c.fromDwords(t, dwords))
+}
+
+// laneIndex returns each lane's number within the wave.
+func (c *call) laneIndex() mir.Reg {
+	index := c.Instruction(isa.V_MBCNT_LO_U32_B32_e64, mir.S32, c.Int(-1), c.Int(0))
+	if c.F.Target.WaveSize == 64 {
+		index = c.Instruction(isa.V_MBCNT_HI_U32_B32_e64, mir.S32, c.Int(-1), index)
+	}
+	return index
 }

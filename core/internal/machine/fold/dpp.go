@@ -27,7 +27,7 @@ func (p *Pass) mergeDPP(in, move *mir.Instr, role isa.Role) bool {
 	}
 	op = op.In(isa.FormDPP)
 	other := in.Operand(otherRole)
-	if !op.On(p.t) || op.Index(isa.Old) < 0 || op.Index(isa.Src2) >= 0 || !p.mayLoseCarry(in) || !hasDefaultFields(in) ||
+	if !op.On(p.t) || op.Index(isa.Old) < 0 || in.Op.Index(isa.Src2) >= 0 || !p.mayLoseCarry(in) || !hasDefaultFields(in) ||
 		op.Has(isa.HalfRegisters) || p.f.Dwords(in.Ops[0]) != 1 || move.Field(isa.FetchInactive) != 0 ||
 		other != nil && (!other.Reg.IsVirtual() || p.f.BankOf(other.Reg) != mir.VGPR) {
 		return false
