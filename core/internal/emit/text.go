@@ -51,22 +51,21 @@ func bit(set bool) int {
 	return 0
 }
 
-const commentColumn = 40
+// Comments start this far after a label, and after the last tab of a directive.
+const labelWidth, directiveWidth = 40, 32
 
 // comment ends the line with a comment in llc's column. A line break in it would start code, so
 // control characters become spaces.
 func (w *text) comment(parts ...string) {
-	column := 0
-	for _, c := range w.buf[bytes.LastIndexByte(w.buf, '\n')+1:] {
-		if column++; c == '\t' {
-			column = (column + 7) &^ 7
-		}
+	start, width := bytes.LastIndexAny(w.buf, "\t\n")+1, labelWidth
+	if start > 0 && w.buf[start-1] == '\t' {
+		width = directiveWidth
 	}
-	for range max(commentColumn-column, 1) {
+	for range max(width-(len(w.buf)-start), 1) {
 		w.char(' ')
 	}
 	w.put("; ")
-	start := len(w.buf)
+	start = len(w.buf)
 	w.str(parts...)
 	for i, c := range w.buf[start:] {
 		w.buf[start+i] = max(c, ' ')
