@@ -36,6 +36,27 @@ func jumpInstead(f *mir.Func, b, to *mir.Block) {
 	end.Jump(to)
 }
 
+// bypassEmptyArms sends a branch straight to where an arm that does nothing would lead.
+func bypassEmptyArms(f *mir.Func) {
+	cycles, changed := &f.Flow().Cycles, false
+	for _, arm := range f.Blocks {
+		if len(arm.Preds) != 1 || !arm.First.Is(isa.G_BR) {
+			continue
+		}
+		branch, join := arm.Preds[0], arm.Succs[0]
+		if cycles.IsHeader(join.ID) || slices.Contains(branch.Succs, join) {
+			continue // the arm is a loop's own entry or latch, or tells the phis of the join which way was taken
+		}
+		f.Redirect(branch, arm, join)
+		join.RenamePred(arm, branch)
+		f.RemoveEdge(arm, join)
+		changed = true
+	}
+	if changed {
+		f.SortBlocks()
+	}
+}
+
 // flatCost is what a branch may cost as straight code: about what masking its arms would.
 const flatCost = 5
 

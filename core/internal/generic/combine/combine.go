@@ -4,7 +4,7 @@
 // Early works on what the IR said: it gathers the constants of an address into one final offset, and
 // fuses multiplies into additions where flags allow. Late works on what the target will do: it turns
 // small branches into selects, narrows 64-bit operations by known bits, finds bit fields, moves
-// invariant work out of loops, marks the loads that no store clobbers and merges neighbouring accesses.
+// invariant work out of loops and other work down to its readers, marks the loads that no store clobbers and merges neighbouring accesses.
 package combine
 
 import (
@@ -66,6 +66,7 @@ type Late struct {
 	rewrite.Builder
 	memory  merger
 	hoister hoister
+	sinker  sinker
 
 	uniform          uniform.Info
 	divergentIndices map[*mir.Instr]bool
@@ -83,9 +84,13 @@ func (p *Late) Run(f *mir.Func) {
 	p.Walk(f, p.rule)
 	markUnclobbered(f)
 	p.Finish()
+	if f.Has&mir.Structured == 0 {
+		bypassEmptyArms(f)
+	}
 	if !f.Options.Unoptimized {
 		p.memory.run(f)
 		p.hoister.run(f)
+		p.sinker.run(f)
 	}
 }
 
