@@ -92,8 +92,10 @@ func (c *call) followsWrite(r mir.Reg) bool {
 	return in != nil
 }
 
+const withExitingWave = target.GFX9 | target.GFX10
+
 func (c *call) exitingWave() {
-	c.requireOneOf(target.GFX9 | target.GFX10)
+	c.requireOneOf(withExitingWave)
 	c.finish(c.compute(isa.S_MOV_B32, mir.S32, mir.Physical(mir.UnitExitingWave, 1)))
 }
 
