@@ -48,8 +48,11 @@ type spiller struct {
 
 	block int32
 	steps []live.Step
-	store slab.Arena[live.Step]
-	parts [2][]live.Part
+	// sameLanes is past the last of steps that may have changed EXEC.
+	sameLanes int32
+	missing   []live.Value
+	store     slab.Arena[live.Step]
+	parts     [2][]live.Part
 }
 
 func (p *spiller) reset() {
@@ -144,11 +147,13 @@ func (p *spiller) one(v live.Value) int {
 
 func (p *spiller) spillBlock(b *live.Block) {
 	p.uses.scan(b)
-	p.steps = p.steps[:0]
+	p.steps, p.sameLanes = p.steps[:0], 1
 	p.enterBlock(b)
 	head, tail := 0, -1
 	for i := range b.Steps {
-		p.spillStep(b.Steps[i])
+		if p.spillStep(b, i); changesLanes(&b.Steps[i]) || i < b.Head {
+			p.sameLanes = int32(len(p.steps)) + 1
+		}
 		if i == b.Head-1 {
 			head = len(p.steps)
 		}
@@ -166,10 +171,11 @@ func (p *spiller) spillBlock(b *live.Block) {
 // widestCopy is the most values that a copy defines at once in a function that spills.
 const widestCopy = 8
 
-func (p *spiller) spillStep(s live.Step) {
+func (p *spiller) spillStep(b *live.Block, step int) {
+	s := b.Steps[step]
 	p.clock++
 	if s.Kind != live.Copy {
-		p.reload(&s)
+		p.reload(b, step)
 	}
 	p.uses.pass(&s)
 	for s.Kind == live.Copy && len(s.Defs) > widestCopy {
@@ -180,22 +186,31 @@ func (p *spiller) spillStep(s live.Step) {
 }
 
 // reload brings the sources of a step into registers.
-func (p *spiller) reload(s *live.Step) {
-	defs, uses := p.parts[0][:0], p.parts[1][:0]
+func (p *spiller) reload(b *live.Block, step int) {
+	s := &b.Steps[step]
+	reading, _ := room(p.code, p.files, p.file, s)
+	p.missing = p.missing[:0]
 	for _, use := range s.Uses {
 		v := use.Value
-		if p.pinned[v] = p.clock; p.owns(v) && p.states[v].name == 0 {
-			uses = append(uses, live.Part{Value: p.stored(p.states[v])})
-			p.states[v].name = p.code.NewValue(live.Info{Def: p.code.Values[v].Def, File: p.file})
-			defs, p.resident = append(defs, live.Part{Value: p.states[v].name}), append(p.resident, v)
+		if p.pinned[v] != p.clock && p.owns(v) && p.states[v].name == 0 {
+			p.missing = append(p.missing, v)
 		}
+		p.pinned[v] = p.clock
+	}
+	if slices.ContainsFunc(p.missing, p.isOnStack) {
+		p.missing = p.upcoming(p.missing, b, step, reading)
+	}
+	p.evictDownTo(reading - len(p.missing))
+	defs, uses := p.parts[0][:0], p.parts[1][:0]
+	for _, v := range p.missing {
+		uses = append(uses, live.Part{Value: p.stored(p.states[v])})
+		p.states[v].name = p.code.NewValue(live.Info{Def: p.code.Values[v].Def, File: p.file})
+		defs, p.resident = append(defs, live.Part{Value: p.states[v].name}), append(p.resident, v)
 	}
 	if len(defs) > 0 {
 		p.steps = append(p.steps, p.code.NewCopy(s.In, defs, uses))
 	}
 	p.parts = [2][]live.Part{defs, uses}
-	reading, _ := room(p.code, p.files, p.file, s)
-	p.evictDownTo(reading)
 	p.clock++
 }
 
@@ -269,7 +284,11 @@ func (p *spiller) evictDownTo(limit int) {
 		if best < 0 {
 			return
 		}
-		p.states[p.resident[best]].name = 0
+		victim := p.resident[best]
+		if p.isFreshLoad(victim) {
+			p.anchors[p.states[victim].anchor].step = int32(len(p.steps))
+		}
+		p.states[victim].name = 0
 		p.drop(best)
 	}
 }
@@ -278,6 +297,8 @@ func (p *spiller) evictDownTo(limit int) {
 func (p *spiller) gain(v live.Value) int64 {
 	distance := max(int64(p.uses.next[v])-int64(p.uses.step), 0)
 	switch slot := p.anchors[p.states[v].anchor].slot; {
+	case p.isArriving(v):
+		return 0
 	case slot == 0:
 		return 2 * distance
 	case p.code.Values[slot].File == live.Constants:
