@@ -16,6 +16,7 @@ type ABI struct {
 	// needed, arrives in the SGPR after all of them.
 	InputSGPRs, InputVGPRs, UserSGPRs int
 	// The user SGPRs that a kernel has besides those of Inputs, or 0.
+	// For a Mesa shader ScratchBuffer is only a pointer, from which the resource is made.
 	ScratchBuffer, KernargPtr, FlatScratchInit Reg
 
 	// ArgOffsets gives the place of each explicit argument in a kernel's argument segment.

@@ -36,6 +36,10 @@ func (p *Pass) receiveRegisterArguments() {
 	if c.reservesInputs {
 		p.receiveCalleeInputs()
 	}
+	if p.implicitBuffer = 0; abi.IsEntry() && p.t.OS == target.Mesa {
+		abi.ScratchBuffer, c.sgpr = mir.SGPRs(0, 2), 2
+		p.implicitBuffer = p.receive(pointerTo(target.ConstantSpace), abi.ScratchBuffer)
+	}
 	if p.returnsInMemory(abi.CallConv, p.fn.Result) {
 		p.resultAddress = p.cast(pointerTo(target.PrivateSpace), p.receiveDword(&c, false))
 	}

@@ -137,7 +137,10 @@ func (p *Pass) abiIntrinsic(v ir.Value, in *ir.Inst, name string, args []ir.Valu
 		p.require(in, args, "pp")
 		return p.changeSpace(p.typeOf(in.Type), p.reg(args[0]))
 	case "implicit.buffer.ptr":
-		p.unsupported("llvm.amdgcn.implicit.buffer.ptr")
+		if p.t.OS != target.Mesa || !p.fn.CallConv.IsShader() {
+			diag.Fail(p.Pos, "llvm.amdgcn.implicit.buffer.ptr exists only in shaders for the triple amdgcn-mesa-mesa3d")
+		}
+		return p.implicitBuffer
 	case "make.buffer.rsrc":
 		p.require(in, args, "pp")
 		from := p.placeOf(args[0])

@@ -33,6 +33,8 @@ type Pass struct {
 	inputs    [numInputs]mir.Reg
 	// resultAddress is where a result that is too large for registers goes.
 	resultAddress mir.Reg
+	// implicitBuffer is the pointer that Mesa gives a shader in its first two SGPRs.
+	implicitBuffer mir.Reg
 	// handedOver is set once a tail call has taken the place of the return.
 	handedOver bool
 }

@@ -79,6 +79,15 @@ func (p *Pass) initResource(b *mir.Builder, init *mir.Instr) {
 	word := func(i int) mir.Operand { return mir.Def(resource.Part(i, 1)) }
 	switch given := init.Reg(initResource); {
 	case given == resource:
+	case given.Dwords() == 2:
+		// Mesa gives a compute shader the address of the stack, and the others where to find it.
+		if base := mir.Def(resource.Part(0, 2)); f.ABI.CallConv == ir.AMDGPUCS {
+			b.Machine(isa.S_MOV_B64, base, mir.Use(given))
+		} else {
+			b.Machine(isa.S_LOAD_DWORDX2_IMM, base, mir.Use(given))
+		}
+		b.Machine(isa.S_MOV_B32, word(2), mir.Imm(-1))
+		b.Machine(isa.S_MOV_B32, word(3), mir.Imm(resourceFlags(f.Target)))
 	case given != 0:
 		for i := range 4 {
 			b.Machine(isa.S_MOV_B32, word(i), mir.Use(given.Part(i, 1)))
