@@ -1,16 +1,25 @@
 package crosscheck
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
+	"time"
 )
+
+// llvmPatience ends a run of llc that loops.
+const llvmPatience = 25 * time.Second
 
 // runLLVM pipes text through one of LLVM's programs, and returns its output or its first complaint.
 func runLLVM(program, input string, t Target, args ...string) (string, error) {
-	command := exec.Command(program, append(args, "-mcpu="+t.CPU, fmt.Sprintf("-mattr=+wavefrontsize%d", t.WaveSize))...)
+	ctx, cancel := context.WithTimeout(context.Background(), llvmPatience)
+	defer cancel()
+	args = append(slices.Clip(args), "-mcpu="+t.CPU, fmt.Sprintf("-mattr=+wavefrontsize%d", t.WaveSize))
+	command := exec.CommandContext(ctx, program, args...)
 	command.Stdin = strings.NewReader(input)
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -30,6 +39,7 @@ func CompileWithLLC(source string, t Target) (string, error) {
 }
 
 func assemble(assembly string, t Target) error {
-	_, err := runLLVM("llvm-mc-22", assembly, t, "-triple=amdgcn-amd-amdhsa", "-filetype=obj", "-o", os.DevNull)
+	args := slices.DeleteFunc(slices.Clone(t.Flags), func(flag string) bool { return !strings.HasPrefix(flag, "-mattr=") })
+	_, err := runLLVM("llvm-mc-22", assembly, t, append(args, "-triple=amdgcn-amd-amdhsa", "-filetype=obj", "-o", os.DevNull)...)
 	return err
 }

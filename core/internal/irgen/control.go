@@ -2,6 +2,7 @@ package irgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -53,7 +54,7 @@ func (p *phi) add(v *value, from *block, count int) {
 func (b *body) newLabel(in *block, base []*value, phis int) *label {
 	l := &label{block: in, base: base, hash: b.newPhi(in, i32, false)}
 	for range phis {
-		l.carried = append(l.carried, b.newPhi(in, b.anyType(), b.chance(b.uniformShare)))
+		l.carried = append(l.carried, b.newPhi(in, b.anyType(), b.chance(max(b.uniformShare, 40))))
 	}
 	return l
 }
@@ -62,7 +63,11 @@ func (b *body) newLabel(in *block, base []*value, phis int) *label {
 func (b *body) link(to *label, count int) {
 	for _, p := range to.carried {
 		b.uniformOnly = p.uniform
-		p.add(b.pick(p.typ), b.block, count)
+		if p.uniform && p.typ.isInt() && b.chance(30) {
+			p.add(b.anyConstant(p.typ), b.block, count)
+		} else {
+			p.add(b.pick(p.typ), b.block, count)
+		}
 	}
 	b.settle(len(to.base))
 	to.hash.add(b.hash, b.block, count)
@@ -96,6 +101,27 @@ func (b *body) join(in *block, edges []edge) {
 		b.link(l, e.count)
 	}
 	b.enter(l)
+	if b.chance(30) {
+		b.exploit(b.pool[len(base):])
+	}
+}
+
+// exploit does scalar work on one of some values that only control flow can have made divergent.
+func (b *body) exploit(values []*value) {
+	values = slices.DeleteFunc(slices.Clone(values), func(v *value) bool { return !v.uniform || !v.typ.isInt() || v.typ.isVector() })
+	if len(values) == 0 {
+		return
+	}
+	b.uniformOnly = true
+	x := b.resize(b.extension(), oneOf(b, values...), 32)
+	switch b.IntN(3) {
+	case 0:
+		b.keep(b.load(i32, address{b.step("inbounds ", i32, b.input, b.opConstant("and", x, 63)), 4}))
+	case 1:
+		b.keep(b.compare("eq", b.opConstant("and", x, 1), constant(i32, 0)))
+	default:
+		b.keep(b.op("xor", b.op("add", b.opConstant("mul", x, 77), b.pick(i32)), x))
+	}
 }
 
 // follow starts a block whose only predecessor is the end of a path.

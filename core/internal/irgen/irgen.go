@@ -124,7 +124,8 @@ func Generate(seed uint64, options Options) Program {
 			g.families |= 1 << i &^ options.Without
 		}
 	}
-	g.kinds, g.uniformShare = statementKinds(), oneOf(g, 10, 30, 30, 50, 80)
+	g.chooseKinds()
+	g.uniformShare = oneOf(g, 10, 30, 30, 50, 80)
 	g.choosePalette()
 	g.chooseLaunch()
 	g.declareGlobals()

@@ -9,6 +9,7 @@ func (b *body) loopStatement() {
 	l.sealed = b.together == wholeWorkgroup && b.has(Barriers) && b.chance(60)
 	limit := constant(t, b.between(1, maxTrips-1))
 	if !l.sealed && b.chance(75) {
+		b.uniformOnly = b.chance(25)
 		limit = b.below(t, maxTrips)
 	}
 	header := b.newLabel(b.newBlock("loop"), b.fork().pool, b.between(1, 4))
@@ -40,6 +41,9 @@ func (b *body) loopStatement() {
 	// What the loop computed outlives it, whatever trip each lane left at.
 	for _, v := range b.pool[len(header.base):] {
 		v.used = v.used && b.chance(70)
+	}
+	if b.chance(50) {
+		b.exploit(b.pool[len(header.base):])
 	}
 }
 

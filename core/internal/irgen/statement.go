@@ -1,5 +1,7 @@
 package irgen
 
+import "slices"
+
 // statementKinds lists what a function is made of. A kind is drawn in proportion to its weight, in
 // programs that have one of its families, and returns false where it does not fit.
 func statementKinds() []statementKind {
@@ -40,6 +42,20 @@ type statementKind struct {
 	emit   func(b *body) bool
 }
 
+// chooseKinds lists each kind as often as it is to be drawn. A few get much more than their usual share.
+func (g *generator) chooseKinds() {
+	branchy := g.chance(30)
+	for _, kind := range statementKinds() {
+		weight := kind.weight * oneOf(g, 1, 1, 1, 1, 1, 4)
+		if branchy && kind.needs&(Branches|Loops|Gotos) != 0 {
+			weight *= 4
+		}
+		if kind.needs == 0 || g.has(kind.needs) {
+			g.kinds = append(g.kinds, slices.Repeat([]statementKind{kind}, weight)...)
+		}
+	}
+}
+
 func always(emit func(b *body)) func(b *body) bool {
 	return func(b *body) bool {
 		emit(b)
@@ -62,15 +78,11 @@ func nested(emit func(b *body)) func(b *body) bool {
 
 // statements emits up to n, as the budget allows.
 func (b *body) statements(n int) {
-	const heaviest = 28
 	for ; n > 0 && b.budget > 0; n-- {
 		b.budget--
-		for {
+		for made := false; !made; {
 			b.uniformOnly = b.chance(b.uniformShare)
-			kind := oneOf(b, b.kinds...)
-			if (kind.needs == 0 || b.has(kind.needs)) && b.IntN(heaviest) < kind.weight && kind.emit(b) {
-				break
-			}
+			made = oneOf(b, b.kinds...).emit(b)
 		}
 	}
 }
