@@ -1,6 +1,8 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -33,10 +35,23 @@ type builder struct {
 	copied    [2][]Part
 }
 
+// estimate returns about how many steps and values a function will have, to save growing their tables.
+func estimate(f *mir.Func) (steps, values int) {
+	for _, b := range f.Blocks {
+		for in := b.First; in != nil; in = in.Next {
+			if steps++; len(in.Ops) > 0 && in.Ops[0].IsDef() {
+				values += f.Dwords(in.Ops[0])
+			}
+		}
+	}
+	return steps + steps/8 + 1, values + values/4 + 16
+}
+
 // Build restates a function. No block may fall through or come before its dominator, and a phi's
 // sources must be registers of its own file.
 func (c *Code) Build(f *mir.Func, managed *mir.UnitSet) {
-	c.F, c.Values, c.Gone = f, append(c.Values[:0], Info{File: Constants}), c.Gone[:0]
+	instrs, dwords := estimate(f)
+	c.F, c.Values, c.Gone = f, append(slices.Grow(c.Values[:0], dwords), Info{File: Constants}), c.Gone[:0]
 	c.parts.Reset()
 	c.operands.Reset()
 	c.values.Reset()
@@ -46,8 +61,8 @@ func (c *Code) Build(f *mir.Func, managed *mir.UnitSet) {
 	b := &c.builder
 	b.Code, b.managed = c, managed
 	b.first = slab.Zeroed(b.first, len(f.Regs))
-	b.table, b.inputs, b.starts = append(b.table[:0], 0), b.inputs[:0], b.starts[:0]
-	b.steps = append(b.steps[:0], Step{Kind: Inputs, In: f.Blocks[0].First})
+	b.table, b.inputs, b.starts = append(slices.Grow(b.table[:0], dwords), 0), b.inputs[:0], b.starts[:0]
+	b.steps = append(slices.Grow(b.steps[:0], instrs), Step{Kind: Inputs, In: f.Blocks[0].First})
 	b.inputOf = [mir.NumUnits]Value{}
 	b.connect()
 	start := 0

@@ -1,6 +1,8 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/graph"
 	"github.com/gfxc/gfxc/core/internal/slab"
@@ -51,7 +53,7 @@ func (c *Code) Analyze(ranges bool) {
 	l.publishEntries()
 
 	l.until = slab.Zeroed(l.until, len(c.Values))
-	l.segments, l.latest = l.segments[:0], slab.Zeroed(l.latest, len(c.Values))
+	l.segments, l.latest = slices.Grow(l.segments[:0], len(c.Values)), slab.Zeroed(l.latest, len(c.Values))
 	c.Pressure = [RegisterFiles]int32{}
 	for i := len(c.Blocks) - 1; i >= 0; i-- {
 		l.scan(&c.Blocks[i])

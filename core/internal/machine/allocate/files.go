@@ -47,7 +47,9 @@ func (s *files) visit(in *mir.Instr) {
 		case in.Op == isa.INLINEASM && o.IsImplicit() && o.IsDef() && o.Reg.IsPhysical():
 			s.clobbered.Add(o.Reg)
 		case o.Reg.IsPhysical():
-			s.named.Add(o.Reg)
+			if s.named.Add(o.Reg); o.IsUse() && o.Reg.Unit().Bank() == mir.VGPR {
+				widths[live.VGPRs] += o.Reg.Dwords()
+			}
 		case o.Reg != 0 && in.Op != isa.PHI && in.Op != isa.REG_SEQUENCE:
 			widths[live.FileOf(s.f.BankOf(o.Reg))] += s.f.Dwords(o)
 		}

@@ -26,14 +26,14 @@ type pin struct {
 
 // A row is the unit of planning: its columns get adjacent registers for all of their lives.
 type row struct {
-	columns      []int32
-	align, phase int
+	columns []int32
 	// start is the first point of any column, and anchor that column.
-	start, end int32
-	anchor     int
-	file       live.File
-	likesVCC   bool
-	base       place
+	start, end   int32
+	anchor       uint8
+	align, phase uint8
+	file         live.File
+	likesVCC     bool
+	base         place
 }
 
 // planner gives each row a home, by first fit on a grid of registers and points, the widest rows first.
@@ -52,6 +52,7 @@ type planner struct {
 	grids           [live.RegisterFiles]grid
 	order           []uint64
 	ends            []uint64
+	hasSlots        [2]bool
 	freeSlots       []place
 
 	// top is one past the highest home or pin of each file.
@@ -93,8 +94,9 @@ func (p *planner) prepare(code *live.Code, sets *coalescer, files *files) {
 
 func (p *planner) gatherRows() {
 	columns := p.sets.columns
-	p.rows = p.rows[:0]
+	p.rows = slices.Grow(p.rows[:0], len(columns))
 	p.rowOf, p.offsetOf = slab.Zeroed(p.rowOf, len(columns)), slab.Zeroed(p.offsetOf, len(columns))
+	p.hasSlots = [2]bool{}
 	p.members = slab.Zeroed(p.members, len(columns))[:0]
 	for first := range int32(len(columns)) {
 		if col := &columns[first]; col.parent != first || col.left != 0 || col.right == 0 && len(col.segments) == 0 {
@@ -107,14 +109,18 @@ func (p *planner) gatherRows() {
 			p.rowOf[id], p.offsetOf[id], p.members = int32(len(p.rows)), int32(offset), append(p.members, id)
 			if segments := columns[id].segments; len(segments) > 0 {
 				if segments[0].From < r.start {
-					r.start, r.anchor = segments[0].From, offset
+					r.start, r.anchor = segments[0].From, uint8(offset)
 				}
 				r.end = max(r.end, segments[len(segments)-1].To)
 			}
 		}
 		r.columns = p.members[at:]
-		r.align, r.phase = p.sets.alignment(r.columns)
+		align, phase := p.sets.alignment(r.columns)
+		r.align, r.phase = uint8(align), uint8(phase)
 		p.rows = append(p.rows, r)
+		if r.file >= live.ScalarSlots {
+			p.hasSlots[r.file-live.ScalarSlots] = true
+		}
 	}
 }
 
@@ -173,7 +179,7 @@ func (p *planner) home(v live.Value) place {
 
 // sortRows lists the rows of a file that have no home and that key accepts, by key and then by start.
 func (p *planner) sortRows(file live.File, key rowOrder) []uint64 {
-	p.order = p.order[:0]
+	p.order = slices.Grow(p.order[:0], len(p.rows))
 	for i := range p.rows {
 		if r := &p.rows[i]; r.file == file && r.base == nowhere {
 			if k, ok := key(r); ok {
@@ -288,7 +294,7 @@ func (p *planner) leastTaken(r *row) {
 }
 
 func fits(r *row, base place, allowed *mir.UnitSet) bool {
-	return int(base)&(r.align-1) == r.phase && within(r.file, base, len(r.columns), allowed)
+	return uint8(base)&(r.align-1) == r.phase && within(r.file, base, len(r.columns), allowed)
 }
 
 // within reports whether a run of registers lies in a file and in a set.
@@ -335,6 +341,9 @@ func (p *planner) settle(r *row, base place) {
 
 // planSlots numbers the slots of a file by a linear scan, and returns how many there are.
 func (p *planner) planSlots(file live.File) int {
+	if !p.hasSlots[file-live.ScalarSlots] {
+		return 0
+	}
 	p.ends = append(p.ends[:0], p.sortRows(file, func(r *row) (int32, bool) { return r.end, true })...)
 	ends, free, count := p.ends, p.freeSlots[:0], 0
 	for _, key := range p.sortRows(file, earliestFirst) {

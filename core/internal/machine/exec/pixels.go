@@ -200,7 +200,7 @@ func (p *pixels) lowerInstr(in *mir.Instr, diverged bool) *mir.Instr {
 	case in.Op == isa.SI_KILL || in.Op == isa.SI_DEMOTE:
 		p.kill(in, diverged)
 	case in.Op == isa.SI_WHOLE_QUAD:
-		in.Op = isa.COPY
+		passOn(f, in)
 	case in.Op == isa.SI_LIVE_MASK:
 		in.Op, in.Ops[1] = isa.COPY, [...]mir.Operand{p.live, p.initial}[in.Ops[1].Imm]
 	case in.Op == isa.SI_WQM_VOTE:

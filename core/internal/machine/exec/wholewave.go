@@ -56,8 +56,22 @@ func (p *Pass) lowerStrict() {
 	}
 	for _, in := range p.strict {
 		if in.Op == isa.SI_SET_INACTIVE && in.Block != nil {
-			in.Op, in.Ops = isa.COPY, in.Ops[:2]
+			passOn(p.f, in)
 		}
+	}
+}
+
+// passOn turns an instruction into a copy of its first source. A uniform result may be due in SGPRs.
+func passOn(f *mir.Func, in *mir.Instr) {
+	source := in.Ops[1]
+	if in.Op, in.Ops = isa.COPY, in.Ops[:2]; f.BankOf(in.Dst()).IsVector() || !f.BankOf(source.Reg).IsVector() {
+		return
+	}
+	b := f.Before(in)
+	in.Op, in.Ops = isa.REG_SEQUENCE, in.Ops[:1]
+	for i := range f.Dwords(source) {
+		scalar := b.Machine(isa.V_READFIRSTLANE_B32, mir.Def(f.NewVirtual(mir.SGPR, 1)), dword(source, i))
+		f.AddOps(in, mir.Use(scalar.Dst()), mir.SubIndex(i, 1))
 	}
 }
 
@@ -93,7 +107,7 @@ const maxDepth = 200
 func (s *stretch) lower() {
 	f, source := s.f, s.marker.Ops[1]
 	if !s.visit(source, 0).repeated {
-		s.marker.Op = isa.COPY
+		passOn(f, s.marker)
 		return
 	}
 	for _, in := range append(s.order, s.marker) {
@@ -115,7 +129,7 @@ func (s *stretch) lower() {
 	}
 	s.Pos = s.marker.Pos
 	maskOp(&s.Builder, isa.S_MOV_B32, mir.Def(f.Exec()), s.saved)
-	s.Copy(s.marker.Dst(), s.operand(source))
+	passOn(f, s.Copy(s.marker.Dst(), s.operand(source)))
 	for in := s.enter; in != s.marker; in = in.Next {
 		s.keep(in)
 	}
