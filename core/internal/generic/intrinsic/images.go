@@ -50,6 +50,14 @@ func (c *call) images() bool {
 		return false
 	}
 	c.require(m.op)
+	if m.op == isa.IMAGE_MSAA_LOAD {
+		// The one that loads a component of four samples took the place of the one that loads a sample.
+		if m.names("x") {
+			c.requireOneOf(m.op.Targets() &^ target.FromGFX11)
+		} else {
+			c.requireOneOf(target.FromGFX11)
+		}
+	}
 	if m.resource = len(c.args) - 3; m.op.Index(isa.SSamp) >= 0 {
 		m.resource -= 2
 	}
@@ -180,6 +188,9 @@ func (m *image) texelDwords(t mir.Type) int {
 		m.fail("has 16-bit data, which needs gfx801 or later")
 	}
 	if strings.HasPrefix(m.words[0], "gather4") || m.words[0] == "msaa" && m.has(target.GFX11Insts) {
+		if n != 1 {
+			m.fail("gathers one component, so its mask must have one bit set")
+		}
 		n = 4
 	}
 	return m.componentDwords(n, width)
