@@ -1,6 +1,9 @@
 package mir
 
-import "github.com/gfxc/gfxc/core/internal/diag"
+import (
+	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/isa"
+)
 
 // Ordering is the strength of an atomic access or a fence, with LLVM's numbering.
 type Ordering uint8
@@ -111,4 +114,12 @@ func (f *Func) MemPart(m *Mem, offset, size int) *Mem {
 		part.Align = min(m.Align, uint32(offset&-offset))
 	}
 	return part
+}
+
+// BaseAndOffset parts a generic pointer into a register and a constant.
+func (f *Func) BaseAndOffset(pointer Reg) (Reg, int64) {
+	if sum := f.DefOf(pointer); sum.Is(isa.G_PTR_ADD) && f.DefOf(sum.Reg(2)).Is(isa.G_CONSTANT) {
+		return sum.Reg(1), f.DefOf(sum.Reg(2)).Ops[1].Imm
+	}
+	return pointer, 0
 }

@@ -2,6 +2,7 @@ package translate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
@@ -19,7 +20,9 @@ func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 	default:
 		p.define(v, p.callFunction(v, in, callee, args)...)
 	}
-	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None && !p.handedOver {
+	// The range of a generic intrinsic follows from its opcode, and saying it again would hide that from patterns.
+	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None && !p.handedOver &&
+		(callee == nil || callee.Intrinsic == "" || strings.HasPrefix(callee.Intrinsic, "amdgcn.")) {
 		p.define(v, p.within(p.reg(v), attrs.RangeLow, attrs.RangeHigh))
 	}
 }

@@ -182,6 +182,9 @@ func (p *Pass) alloca(v ir.Value, in *ir.Inst, count ir.Value) {
 	n, fixed := p.module.IntValue(count)
 	if !fixed || in.Block != 0 {
 		bytes := p.with(isa.G_MUL, p.resize(isa.G_ZEXT, 32, p.reg(count)), int64(size))
+		// The lanes share one stack pointer, so each gets as much as the greediest asks for.
+		largest := mir.Indexed(mir.KindIntrinsic, p.F.Intern("amdgcn.wave.reduce.umax"), 0)
+		bytes = p.ValueOf(isa.G_INTRINSIC_CONVERGENT, mir.S32, largest, mir.Use(bytes), mir.Imm(0))
 		p.F.Usage.DynamicStack = true
 		p.define(v, p.ValueOf(isa.G_DYN_STACKALLOC, t, mir.Use(bytes), mir.Imm(int64(in.Align()))))
 		return

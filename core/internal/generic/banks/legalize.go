@@ -135,8 +135,9 @@ func (p *Legalize) splitLoad(in *mir.Instr) {
 	p.loadInPieces(in, widths, func(b *mir.Builder, dst mir.Reg, offset int) *mir.Instr {
 		address := in.Reg(1)
 		if offset != 0 {
-			step := b.Constant(mir.S64, int64(offset))
-			address = b.Value(isa.G_PTR_ADD, f.TypeOf(address), address, step)
+			base, start := f.BaseAndOffset(address)
+			step := b.Constant(mir.S64, start+int64(offset))
+			address = b.Value(isa.G_PTR_ADD, f.TypeOf(address), base, step)
 			f.Regs[step].Bank, f.Regs[address].Bank = mir.SGPR, f.BankOf(in.Reg(1))
 		}
 		return b.Emit(isa.G_LOAD, mir.Def(dst), mir.Use(address))

@@ -15,11 +15,16 @@ import (
 )
 
 // Early is amdgpu-prelegalizer-combiner.
-type Early struct{ rewrite.Builder }
+type Early struct {
+	rewrite.Builder
+	// strides holds recent sums, each in a slot that its base and step choose.
+	strides [31]stride
+}
 
 // Run combines a function.
 func (p *Early) Run(f *mir.Func) {
 	rewrite.Straighten(f)
+	clear(p.strides[:])
 	p.Builder.Run(f, p.rule)
 	if foldBranches(f) {
 		rewrite.Straighten(f)
@@ -31,6 +36,8 @@ func (p *Early) rule(in *mir.Instr) {
 	switch in.Op {
 	case isa.G_PTR_ADD:
 		r = p.address(in)
+	case isa.G_ADD:
+		r = p.nextStride(in)
 	case isa.G_FADD, isa.G_FSUB:
 		r = p.contract(in)
 	}

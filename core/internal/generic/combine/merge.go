@@ -41,14 +41,6 @@ type member struct {
 
 func (m member) end() int64 { return m.offset + int64(m.in.Mem.Size) }
 
-// baseAndOffset parts a pointer into a register and a constant.
-func baseAndOffset(f *mir.Func, pointer mir.Reg) (mir.Reg, int64) {
-	if sum := f.DefOf(pointer); sum.Is(isa.G_PTR_ADD) && f.DefOf(sum.Reg(2)).Is(isa.G_CONSTANT) {
-		return sum.Reg(1), f.DefOf(sum.Reg(2)).Ops[1].Imm
-	}
-	return pointer, 0
-}
-
 func (m *merger) run(f *mir.Func) {
 	m.f = f
 	for _, b := range f.Blocks {
@@ -86,7 +78,7 @@ func (m *merger) visit(in *mir.Instr) {
 }
 
 func (m *merger) add(in *mir.Instr) {
-	base, offset := baseAndOffset(m.f, in.Reg(1))
+	base, offset := m.f.BaseAndOffset(in.Reg(1))
 	stores := in.Op == isa.G_STORE
 	i := slices.IndexFunc(m.groups, func(g group) bool { return g.base == base && g.stores == stores })
 	if i >= 0 && (len(m.groups[i].members) == maxMembers || m.groups[i].members[0].in.Mem.Flags&mir.MemNonTemporal != in.Mem.Flags&mir.MemNonTemporal ||
@@ -141,8 +133,12 @@ func (m *merger) longestRun(members []member) (count int, size int64) {
 		if end = max(end, next.end()); end-first.offset > 64 {
 			break
 		}
-		if m.isLegal(first.in.Mem, end-first.offset, wide) {
-			count, size = i+1, end-first.offset
+		span := end - first.offset
+		if wide && span > 8 && first.in.Mem.Align >= 16 && first.in.Mem.Flags&mem.Flags&mir.MemDereferenceable != 0 {
+			span = (span + 15) &^ 15 // the segment is padded
+		}
+		if m.isLegal(first.in.Mem, span, wide) {
+			count, size = i+1, span
 		}
 	}
 	return count, size

@@ -154,8 +154,11 @@ func (p *Late) extremum(in *mir.Instr) mir.Reg {
 		}
 		return p.Op(isa.G_SEXT, mir.S32, in.Reg(1))
 	}
-	if compare == nil || compare.Predicate() <= mir.NE {
+	if compare == nil {
 		return 0
+	}
+	if compare.Predicate() <= mir.NE {
+		return p.bitSearch(compare, x, y)
 	}
 	predicate := compare.Predicate()
 	if compare.Reg(2) == y && compare.Reg(3) == x {
@@ -164,6 +167,19 @@ func (p *Late) extremum(in *mir.Instr) mir.Reg {
 		return 0
 	}
 	return p.Same([...]isa.Op{isa.G_UMAX, isa.G_UMIN, isa.G_SMAX, isa.G_SMIN}[(predicate-mir.UGT)/2], x, y)
+}
+
+// bitSearch drops a select that gives -1 for a search in zero, as the instruction does itself.
+func (p *Late) bitSearch(compare *mir.Instr, ifZero, otherwise mir.Reg) mir.Reg {
+	if compare.Predicate() == mir.NE {
+		ifZero, otherwise = otherwise, ifZero
+	}
+	search := p.F.DefOf(otherwise)
+	if (search.Is(isa.G_AMDGPU_FFBH_U32) || search.Is(isa.G_AMDGPU_FFBL_B32)) && search.Reg(1) == compare.Reg(2) &&
+		p.IsConst(compare.Reg(3), 0) && p.IsConst(ifZero, -1) {
+		return otherwise
+	}
+	return 0
 }
 
 // byShifts multiplies by one more than a power of two with a single shift-and-add, which runs at full rate.
@@ -181,7 +197,7 @@ func (p *Late) widenLoad(in *mir.Instr) mir.Reg {
 	if m.Space != target.ConstantSpace || !m.IsSimple() || p.F.Target.Has(target.ScalarSubwordLoads) {
 		return 0
 	}
-	base, offset := baseAndOffset(p.F, address)
+	base, offset := p.F.BaseAndOffset(address)
 	if assumed := p.Def(base, isa.COPY); assumed == nil || !assumed.Reg(1).IsPhysical() || p.F.BankOf(assumed.Reg(1)) != mir.SGPR {
 		if offset = 0; m.Align < 4 {
 			return 0

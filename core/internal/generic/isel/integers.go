@@ -212,7 +212,7 @@ func (p *Pass) insertBits(in *mir.Instr) bool {
 		x, y := in.Reg(order[0]), in.Reg(order[1])
 		inverse, left, right := p.complemented(x), p.absorbable(x, isa.G_AND), p.absorbable(y, isa.G_AND)
 		switch {
-		case in.Op == isa.G_AND && inverse != 0 && p.uses[x] == 1 && !p.isScalar(x):
+		case in.Op == isa.G_AND && inverse != 0 && !p.isScalar(x):
 			p.plain(isa.V_BFI_B32_e64, dst, p.operand(inverse), mir.Imm(0), p.operand(y))
 			return true
 		case left == nil:
