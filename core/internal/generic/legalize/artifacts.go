@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
@@ -76,12 +77,20 @@ func (p *Pass) materialize(x mir.Reg) mir.Reg {
 	}
 	t := p.Type(x)
 	dwords := p.dwords(x, anyext)
-	if r := p.Cast(t, p.Join(mir.Vector(len(dwords), mir.S32), dwords...)); p.isReal(r) {
+	if r := p.Cast(t, p.vector(dwords)); p.isReal(r) {
 		return r
 	}
 	// The dwords are those of a constant, or of an artifact that simplification has put together again.
 	joined := p.Value(isa.G_BUILD_VECTOR, mir.Vector(len(dwords), mir.S32), dwords...)
 	return p.Cast(t, joined)
+}
+
+// vector joins values of one type.
+func (p *Pass) vector(elements []mir.Reg) mir.Reg {
+	if len(elements) > mir.MaxLanes {
+		diag.Fail(p.Pos, "this value would take %d registers or accesses, over the limit of %d", len(elements), mir.MaxLanes)
+	}
+	return p.Join(mir.Vector(len(elements), p.Type(elements[0])), elements...)
 }
 
 func (p *Pass) truncate(t mir.Type, x mir.Reg) mir.Reg { return p.Resize(anyext, t, x) }

@@ -61,12 +61,14 @@ func (p *Pass) fromDwords(t mir.Type, dwords []mir.Reg) mir.Reg {
 	switch {
 	case t.Bits()%32 == 0 && t.IsScalar():
 		return p.Join(t, dwords...)
+	case t.Bits() == 64:
+		return p.Cast(t, p.Join(mir.S64, dwords...))
 	case t.Bits()%32 == 0:
-		return p.Cast(t, p.Join(mir.Dwords(len(dwords)), dwords...))
+		return p.Cast(t, p.vector(dwords))
 	case !t.IsVector():
 		return p.Op(isa.G_TRUNC, t, p.Join(wholeDwords(t), dwords...))
 	}
-	all, elements := p.Join(mir.Dwords(len(dwords)), dwords...), p.list(t.Lanes())
+	all, elements := p.vector(dwords), p.list(t.Lanes())
 	for i := range elements {
 		elements[i] = p.part(all, i*t.Elem().Bits(), t.Elem())
 	}

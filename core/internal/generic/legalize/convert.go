@@ -66,7 +66,7 @@ func (p *Pass) integerToFloat(in *mir.Instr) mir.Reg {
 	}
 	low, high := p.Halves(x)
 	if t == mir.S64 {
-		return p.fma(p.Op(in.Op, t, high), p.float(t, 1<<32), p.Op(isa.G_UITOFP, t, low))
+		return p.Same(isa.G_FADD, p.Same(isa.G_FLDEXP, p.Op(in.Op, t, high), p.Int(32)), p.Op(isa.G_UITOFP, t, low))
 	}
 	if signed {
 		// The first bit that differs from its neighbour ends the copies of the sign.

@@ -53,6 +53,10 @@ func (p *Pass) reverse(in *mir.Instr) mir.Reg {
 	if t == mir.S32 {
 		return 0
 	}
+	if t == mir.V2S16 {
+		exchanged := p.Same(in.Op, p.Cast(mir.S32, in.Reg(1)))
+		return p.Cast(t, p.Same(isa.G_FSHR, exchanged, exchanged, p.Int(16)))
+	}
 	dwords := p.dwords(in.Reg(1), anyext)
 	slices.Reverse(dwords)
 	for i, dword := range dwords {

@@ -50,8 +50,8 @@ func (p *Pass) exp2(in *mir.Instr) mir.Reg {
 	// v_exp_f32 gives no denormal.
 	p.exactly()
 	small := p.floatIs(mir.OLT, x, -126)
-	power := p.Instruction(isa.V_EXP_F32_e64, t, p.Same(isa.G_FADD, x, p.floatIf(small, t, 64)))
-	return p.scaleIf(small, power, -64)
+	power := p.Instruction(isa.V_EXP_F32_e64, t, p.Select(small, p.Same(isa.G_FADD, x, p.float(t, 64)), x))
+	return p.Select(small, p.scale(power, 0x1p-64), power)
 }
 
 // exponential computes b^x as 2^n * 2^(x log2(b) - n), where the difference is found to full precision.

@@ -10,8 +10,8 @@
 // which are found by looking through it (bits.go), and at the end it is dead. So no step is undone by a
 // later one, and there is no work list.
 //
-// The two operations whose time depends on their operands, frem and division beyond 64 bits, become
-// loops before the walk, since the walk does not change edges.
+// The operations whose time depends on their operands, frem and division beyond 64 bits, become loops
+// before the walk, since the walk does not change edges. Calls of intrinsics go to package intrinsic.
 package legalize
 
 import (

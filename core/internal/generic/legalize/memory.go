@@ -142,9 +142,6 @@ func (p *Pass) loadPieces(in *mir.Instr) mir.Reg {
 			grain, size = size, grain%size
 		}
 	}
-	if total/grain > mir.MaxLanes {
-		diag.Fail(in.Pos, "a load of %d bytes is too large; load the value in parts", total)
-	}
 	t, parts := mir.Scalar(8*grain), p.list(total / grain)[:0]
 	for offset := 0; offset < total; {
 		size := p.pieceSize(in, offset)
@@ -154,7 +151,7 @@ func (p *Pass) loadPieces(in *mir.Instr) mir.Reg {
 		}
 		offset += size
 	}
-	return p.Join(mir.Vector(len(parts), t), parts...)
+	return p.vector(parts)
 }
 
 func (p *Pass) loadPiece(in *mir.Instr, signed bool, offset, size int) mir.Reg {

@@ -46,8 +46,18 @@ func (p *Pass) signedOverflow(in *mir.Instr) mir.Reg {
 		p.Replace(in, p.truncate(t, exact), p.exceeds(exact, t, sext))
 		return 0
 	}
-	// Without overflow the result is below x exactly where y's sign says that it should be.
 	result := p.Same(op, x, y)
+	if !isRegister(t) {
+		// A sum overflows if its sign differs from that of both terms. In a difference, x is the sum.
+		sum, term := result, x
+		if op == isa.G_SUB {
+			sum, term = x, result
+		}
+		differs := func(r mir.Reg) mir.Reg { return p.bits(p.Same(isa.G_XOR, sum, r), t.Bits()-32, 32, anyext) }
+		p.Replace(in, result, p.is(mir.SLT, p.Same(isa.G_AND, differs(term), differs(y)), 0))
+		return 0
+	}
+	// Without overflow the result is below x exactly where y's sign says that it should be.
 	p.Replace(in, result, p.Same(isa.G_XOR, p.Compare(mir.SLT, result, x), p.is(lowers, y, 0)))
 	return 0
 }

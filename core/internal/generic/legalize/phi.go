@@ -83,7 +83,7 @@ func (p *Pass) phi(in *mir.Instr) mir.Reg {
 	for p.Next.IsPhi() {
 		p.Next = p.Next.Next
 	}
-	return p.part(p.Join(mir.Vector(len(parts), partType), parts...), 0, t)
+	return p.part(p.vector(parts), 0, t)
 }
 
 // completePhis takes the parts of incoming values, at the ends of the blocks that they come from.

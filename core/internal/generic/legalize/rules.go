@@ -18,13 +18,12 @@ type rule struct {
 	throughF32 bool
 }
 
-// vectorStep is the way in which an operation on vectors is taken apart.
+// vectorStep is the way in which an operation on vectors is taken apart. The usual one is by element.
 type vectorStep uint8
 
 const (
-	byElement vectorStep = iota
 	// byDword is for operations that treat all bits alike.
-	byDword
+	byDword vectorStep = iota + 1
 	asWhole
 )
 
@@ -113,8 +112,8 @@ var rules = [...]rule{
 	isa.G_CTTZ:            {lower: (*Pass).countZeros},
 	isa.G_CTLZ_ZERO_UNDEF: {lower: (*Pass).countZeros},
 	isa.G_CTTZ_ZERO_UNDEF: {lower: (*Pass).countZeros},
-	isa.G_BSWAP:           {lower: (*Pass).reverse},
-	isa.G_BITREVERSE:      {lower: (*Pass).reverse},
+	isa.G_BSWAP:           {lower: (*Pass).reverse, packed: pairs16},
+	isa.G_BITREVERSE:      {lower: (*Pass).reverse, packed: pairs16},
 
 	isa.G_FADD:                {lower: (*Pass).legal, packed: pairs16 | pairs32, throughF32: true},
 	isa.G_FMUL:                {lower: (*Pass).legal, packed: pairs16 | pairs32, throughF32: true},

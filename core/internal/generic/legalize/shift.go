@@ -118,6 +118,9 @@ func (p *Pass) funnelShift(in *mir.Instr) mir.Reg {
 	}
 	// The other side moves by n - amount in two steps, since that may be the whole width.
 	rest := p.Same(isa.G_SUB, p.Int(n-1), amount)
+	if n == 64 {
+		rest = p.amountModulo(p.Not(p.Resize(zext, mir.S32, in.Reg(3))), n)
+	}
 	if left {
 		return p.Same(isa.G_OR, p.Same(isa.G_SHL, high, amount), p.Same(isa.G_LSHR, p.Shift(isa.G_LSHR, low, 1), rest))
 	}

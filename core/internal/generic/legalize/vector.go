@@ -172,16 +172,21 @@ func (p *Pass) insertElement(in *mir.Instr) mir.Reg {
 	return p.Join(t, elements...)
 }
 
+// insertUnderMask shifts an element and its mask into place: in all of a short vector, or else within a dword.
 func (p *Pass) insertUnderMask(x, value, index mir.Reg) mir.Reg {
-	size, dwords := p.Type(value).Bits(), p.dwords(x, anyext)
-	position := p.With(isa.G_AND, p.With(isa.G_MUL, index, int64(size)), 31)
-	mask := p.Same(isa.G_SHL, p.Const(mir.S32, int64(knownbits.Mask(size))), position)
-	placed := p.Same(isa.G_SHL, p.Resize(anyext, mir.S32, value), position)
+	size, dwords, span := p.Type(value).Bits(), p.dwords(x, anyext), mir.S32
+	if len(dwords) == 2 {
+		span = mir.S64
+	}
+	position := p.With(isa.G_AND, p.With(isa.G_MUL, index, int64(size)), int64(span.Bits()-1))
+	mask := p.Same(isa.G_SHL, p.Const(span, int64(knownbits.Mask(size))), position)
+	placed := p.Same(isa.G_SHL, p.Resize(anyext, span, value), position)
 	which := p.With(isa.G_UDIV, index, int64(32/size))
 	for i, old := range dwords {
-		dwords[i] = p.blend(mask, placed, old)
-		if len(dwords) > 1 {
-			dwords[i] = p.Select(p.is(mir.EQ, which, int64(i)), dwords[i], old)
+		if len(dwords) <= 2 {
+			dwords[i] = p.blend(p.bits(mask, 32*i, 32, anyext), p.bits(placed, 32*i, 32, anyext), old)
+		} else {
+			dwords[i] = p.blend(p.Select(p.is(mir.EQ, which, int64(i)), mask, p.Int(0)), placed, old)
 		}
 	}
 	return p.fromDwords(p.Type(x), dwords)

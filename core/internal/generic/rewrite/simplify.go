@@ -175,6 +175,9 @@ func (b *Builder) simplifyWithConstant(in *mir.Instr, x mir.Reg, v int64) mir.Re
 			return b.Compare(def.Predicate().Inverse(), def.Reg(2), def.Reg(3))
 		}
 	case isa.G_ASHR:
+		if b.Known.Signed(x) == 1 {
+			return x
+		}
 		if b.Known.NonNegative(x) {
 			return b.Same(isa.G_LSHR, x, in.Reg(2))
 		}
