@@ -12,44 +12,74 @@ import (
 //	  br_table (local.get 0)  end $0  ...  end $1  ...  end $n  ...
 //	end $again  unreachable  end $unwind  i32.const 1
 const (
-	placeLocal = 0
-	placeBits  = 16
+	placeLocal  = 0
+	placeBits   = 16
+	placeMask   = 1<<placeBits - 1
+	stackGlobal = 0
 	// firstFunctionNumber is that of the first function that is not imported.
 	firstFunctionNumber = 0x1000
 )
 
 // function is one body that is being rewritten.
 type function struct {
-	code   []instruction
-	labels label
-	number int64
-	names  []string
-	// table maps places to labels, and wanted marks the places at which the function can still start.
-	table  []label
-	wanted []bool
-	// ends has where each label ended before the rewriting.
+	// locals is the declarations, without their count.
+	locals       []byte
+	declarations int
+	code         []instruction
+	labels       label
+	number       int64
+	names        []string
+	// table maps places to labels, and ends has where each label ended before the rewriting.
+	table         []label
 	ends          []int
 	again, unwind label
+	// mentions are the constants of the code that name a place.
+	mentions []mention
 }
 
-func tightenCode(content []byte, names []string, imports int) []byte {
+type mention struct {
+	// at is the constant's position in the code.
+	at, place int
+	kind      mentionKind
+}
+
+type mentionKind uint8
+
+const (
+	// resumable is the return address of a call after which the function may be started again.
+	resumable mentionKind = iota
+	backwardJump
+	// final is the return address of a call that never unwinds, or never comes back.
+	final
+	// nilCheck is a final address of which the runtime reads only the frame's size.
+	nilCheck
+)
+
+// tightenCode rewrites the code section, and the records of the functions whose places it numbers anew.
+func tightenCode(content []byte, names []string, imports int, records map[int]*record) []byte {
 	r := reader(content)
 	count := r.number()
 	out := appendNumber(nil, count)
 	for i := range count {
-		whole := r.sized()
-		body := reader(whole)
-		for range body.number() {
+		body := reader(r.sized())
+		f := function{number: firstFunctionNumber + int64(i), names: names, declarations: body.number()}
+		start := body
+		for range f.declarations {
 			body.number()
 			body.byte()
 		}
-		locals := whole[:len(whole)-len(body)]
-		f := function{number: firstFunctionNumber + int64(i), names: names}
+		f.locals = start[:len(start)-len(body)]
 		f.code, f.labels = decode(body)
 		if f.findSwitch() {
-			f.tighten(names[imports+i])
+			f.rewrite()
+			// The runtime starts some of its own functions at places that no return address names.
+			if record := records[int(f.number)]; record != nil && !record.hasHiddenPlaces && !strings.HasPrefix(names[imports+i], "runtime.") {
+				f.renumber(record)
+			}
+			f.joinBranches()
+			f.dropUnusedBlocks()
 		}
-		out = appendSized(out, encode(slices.Clone(locals), f.code, f.labels))
+		out = appendSized(out, encode(append(appendNumber(nil, f.declarations), f.locals...), f.code, f.labels))
 	}
 	return out
 }
@@ -71,7 +101,6 @@ func (f *function) findSwitch() bool {
 		return false
 	}
 	f.table = f.code[at].table
-	f.wanted = make([]bool, len(f.table))
 	f.again, f.unwind = -1, -1
 	for _, in := range f.code[:at] {
 		if in.op == opLoop {
@@ -83,64 +112,34 @@ func (f *function) findSwitch() bool {
 	return true
 }
 
-func (f *function) tighten(name string) {
-	// The runtime starts at places that no return address names: in its own functions, and at a deferreturn.
-	anyPlace := strings.HasPrefix(name, "runtime.") || slices.ContainsFunc(f.code, func(in instruction) bool {
-		return in.op == opCall && f.names[in.value] == "runtime.deferreturn"
-	})
-	f.wanted[0] = true
-	f.rewrite()
-	if !anyPlace {
-		f.thinTable()
-	}
-	f.joinBranches()
-	f.dropUnusedBlocks()
-}
+func (f *function) labelOf(place int) label { return f.table[min(place, len(f.table)-1)] }
 
-// place returns the index in the table for a place. The last entry is the default.
-func (f *function) place(value int64) int { return min(int(value&(1<<placeBits-1)), len(f.table)-1) }
-
-// rewrite makes forward jumps direct and calls regular, and finds the places that are wanted.
+// rewrite makes forward jumps direct and calls regular, and finds the mentions of places.
 func (f *function) rewrite() {
 	var out []instruction
-	// address is the position in out of the return address last stored, and nilAddress that of the first nil check.
-	address, nilAddress := -1, -1
 	for i := 0; i < len(f.code); i++ {
 		in, rest := f.code[i], f.code[i:]
 		switch {
 		case startsWith(rest, opI32Const, opLocalSet, opBr) && rest[1].value == placeLocal && rest[2].label == f.again:
-			place := f.place(in.value)
-			if target := f.table[place]; f.ends[target] > i {
+			if target := f.labelOf(int(in.value)); f.ends[target] > i {
 				out = append(out, instruction{op: opBr, label: target})
 			} else {
-				out, f.wanted[place] = append(out, rest[:3]...), true
+				f.mentions = append(f.mentions, mention{len(out), int(in.value), backwardJump})
+				out = append(out, rest[:3]...)
 			}
 			i += 2
 		case (in.op == opBr || in.op == opBrIf) && in.label == f.again:
 			panic("a jump does not say where it goes")
-		case startsWith(rest, opI64Const, opI64Store) && in.value>>placeBits == f.number:
-			address, out = len(out), append(out, in)
+		case startsWith(rest, opI32Sub, opLocalTee, opGlobalSet, opLocalGet, opI64Const, opI64Store) &&
+			rest[2].value == stackGlobal && rest[4].value>>placeBits == f.number:
+			f.mentions = append(f.mentions, mention{len(out) + 4, int(rest[4].value & placeMask), final})
+			out = append(out, rest[:6]...)
+			i += 5
 		case (in.op == opCall || in.op == opCallIndirect) && startsWith(rest[1:], opGlobalGet, opLocalSet, opBrIf) && rest[3].label == f.unwind:
-			out = append(out, in)
-			place := f.place(out[address].value)
-			if in.op == opCall && f.names[in.value] == "runtime.sigpanic" {
-				// The runtime reads only the frame's size from this address, so all nil checks can look alike.
-				if nilAddress < 0 {
-					nilAddress = address
-				}
-				out[address].value = out[nilAddress].value
-				out = append(out, instruction{op: opReturn})
-			} else if f.code[f.ends[f.table[place]]+1].op == opUnreachable && f.ends[f.table[place]] > i {
-				// A panic comes back only to unwind.
-				out = append(out, instruction{op: opReturn})
-			} else {
-				out, f.wanted[place] = append(append(out, rest[1:3]...), f.unwindIfAsked()...), true
-			}
-			address = -1
+			out = append(append(out, in), f.afterCall(i, len(out))...)
 			i += 3
 		case in.op == opBrIf && in.label == f.unwind:
-			// A function without a copy of the stack pointer.
-			out, f.wanted[f.place(out[address].value)] = append(out, in), true
+			panic("a call is not of the usual form")
 		default:
 			out = append(out, in)
 		}
@@ -148,32 +147,30 @@ func (f *function) rewrite() {
 	f.code = out
 }
 
+// afterCall returns what follows the call at a position, which may unwind. It is about to be put at next.
+func (f *function) afterCall(at, next int) []instruction {
+	const longestSetUp = 8
+	call, address := f.code[at], &f.mentions[len(f.mentions)-1]
+	if address.kind != final || next-address.at > longestSetUp {
+		panic("a call has no return address")
+	}
+	resumesAt := f.ends[f.labelOf(address.place)]
+	switch {
+	case call.op == opCall && f.names[call.value] == "runtime.sigpanic":
+		address.kind = nilCheck
+	case resumesAt < at || f.code[resumesAt+1].op != opUnreachable:
+		address.kind = resumable
+		return append(slices.Clone(f.code[at+1:at+3]), f.unwindIfAsked()...)
+	}
+	// A panic comes back only to unwind.
+	return []instruction{{op: opReturn}}
+}
+
 // unwindIfAsked does what "br_if $unwind" does. It is longer, but the same everywhere, so it compresses to less.
 func (f *function) unwindIfAsked() []instruction {
 	f.labels++
 	return []instruction{
 		{op: opIf, label: f.labels - 1, rest: []byte{noResult}}, {op: opI32Const, value: 1}, {op: opReturn}, {op: opEnd, label: f.labels - 1},
-	}
-}
-
-// thinTable gives each place that is not wanted the label of the next that is, and cuts off the rest.
-func (f *function) thinTable() {
-	last := len(f.table) - 1
-	for !f.wanted[last] {
-		last--
-	}
-	table := slices.Clone(f.table[:last+1])
-	for place := last - 1; place >= 0; place-- {
-		if !f.wanted[place] {
-			table[place] = table[place+1]
-		}
-	}
-	for last > 0 && table[last-1] == table[last] {
-		last--
-	}
-	at := slices.IndexFunc(f.code, func(in instruction) bool { return in.op == opBrTable })
-	if f.code[at].table = table[:last+1]; last == 0 {
-		f.code = slices.Replace(f.code, at-1, at+1, instruction{op: opBr, label: table[0]})
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	opCallIndirect = 0x11
 	opLocalGet     = 0x20
 	opLocalSet     = 0x21
+	opLocalTee     = 0x22
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstAccess  = 0x28
@@ -30,10 +31,14 @@ const (
 	opI64Const     = 0x42
 	opF32Const     = 0x43
 	opF64Const     = 0x44
+	opI32Sub       = 0x6b
+	opI64Add       = 0x7c
 	opLastNumeric  = 0xc4
 	opExtended     = 0xfc
 
 	noResult = 0x40
+	typeI32  = 0x7f
+	typeI64  = 0x7e
 )
 
 // A label names a block, a loop or an if. Branches hold labels and not depths, so blocks can come and go.

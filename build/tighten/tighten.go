@@ -1,8 +1,8 @@
 // Package tighten makes a WebAssembly module from Go's linker faster, and smaller once compressed, without changing what it computes.
 //
 // Go compiles each function to a loop around a switch, so that a goroutine can be resumed after any call, and sends
-// every jump through that switch. The pass over the code makes forward jumps direct, and keeps in the switch only what
-// can be resumed. The pass over the data drops the tables that only give tracebacks their lines, and joins the
+// every jump through that switch. The pass over the code makes forward jumps direct, keeps in the switch only what
+// can be resumed, and makes calls look alike. The pass over the data drops the tables that only give tracebacks their lines, and joins the
 // hundred thousand segments that the linker cuts it into. General optimizers such as wasm-opt can do none of this,
 // because it rests on Go's conventions.
 //
@@ -15,6 +15,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -69,14 +70,19 @@ func Module(wasm []byte) (tight []byte, err error) {
 		return nil, errors.New("the module has no names: link it without -s")
 	}
 
+	find := func(id byte) *section {
+		return &sections[slices.IndexFunc(sections, func(s section) bool { return s.id == id })]
+	}
+	code, data := find(codeSection), find(dataSection)
+	memory := readMemory(data.content)
+	tables := findTables(memory)
+	tables.dropTracebackDetail()
+	code.content = tightenCode(code.content, names, imports, tables.records)
+	tables.writePCTables()
+	data.content = writeMemory(memory)
+
 	tight = []byte(header)
 	for _, s := range sections {
-		switch s.id {
-		case codeSection:
-			s.content = tightenCode(s.content, names, imports)
-		case dataSection:
-			s.content = tightenData(s.content)
-		}
 		tight = appendSized(append(tight, s.id), s.content)
 	}
 	return tight, nil
