@@ -133,6 +133,10 @@ func (a *assigner) leave(b *live.Block) {
 			a.chooseEntry(e.To)
 		}
 	}
+	// The lanes that are switched off come first, as their moves have fewer places to go.
+	if len(b.Edges) == 2 && b.Edges[1].To == b.Parted {
+		b.Edges[0], b.Edges[1] = b.Edges[1], b.Edges[0]
+	}
 	for _, e := range b.Edges {
 		if len(a.code.Blocks[e.To].Preds) == 1 {
 			continue
@@ -202,12 +206,18 @@ func (a *assigner) canHoist(b *live.Block, own live.Edge) bool {
 			return false
 		}
 	}
+	// An edge that is still to come can overwrite what is put here.
+	isDone := true
 	for _, e := range b.Edges {
 		if e.To == own.To {
+			isDone = false
 			continue
 		}
 		a.eachTransfer(e, func(v live.Value, dst place, _ bool) {
-			if mark(dst); a.fileOf(v) != live.Constants {
+			if isDone {
+				mark(dst)
+			}
+			if a.fileOf(v) != live.Constants {
 				mark(a.where[v])
 			}
 		})
