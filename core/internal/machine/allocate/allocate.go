@@ -26,6 +26,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // Pass is the register allocator.
@@ -88,6 +89,9 @@ func (p *Pass) findHomes(f *mir.Func) bool {
 			p.code.Analyze(false)
 		}
 		p.sets.protectClauses(&p.files)
+		if spills[live.VGPRs]+spills[live.AGPRs] > 0 && f.Target.Has(target.FlatScratch) {
+			p.sets.groupSpills()
+		}
 		file, crowded := p.planRegisters(&spills)
 		if !crowded {
 			return p.planVectorSlots()
@@ -123,27 +127,19 @@ func (p *Pass) planScalarSlots() {
 	}
 }
 
-// planVectorSlots puts the slots in unused AGPRs as far as those go, and the rest on the stack.
+// planVectorSlots puts the slots in AGPRs where those are free, and the rest on the stack.
 func (p *Pass) planVectorSlots() bool {
+	p.plan.parkInAGPRs()
 	slots := p.plan.planSlots(live.VectorSlots)
-	if slots == 0 {
-		return true
+	if slots == 0 || !p.files.needsStack {
+		return slots == 0
 	}
-	first, spare := p.files.takeAGPRs(p.plan.top[live.AGPRs], slots)
-	if slots > spare && !p.files.needsStack {
-		return false
-	}
-	p.spiller.reasons.firstAGPR, p.spiller.reasons.endAGPR = place(first), place(first)+place(spare)
 	for i := range p.plan.rows {
-		if r := &p.plan.rows[i]; r.file == live.VectorSlots && int(r.base) < spare {
-			r.base += place(first)
-		} else if r.file == live.VectorSlots {
-			r.base = vectorSlot(int(r.base) - spare)
+		if r := &p.plan.rows[i]; r.file == live.VectorSlots {
+			r.base = vectorSlot(int(r.base))
 		}
 	}
-	if slots > spare {
-		p.files.spillArea = p.code.F.NewFrameObject(mir.FrameObject{Size: 4 * uint32(slots-spare), Align: 4})
-	}
+	p.files.spillArea = p.code.F.NewFrameObject(mir.FrameObject{Size: 4 * uint32(slots), Align: 4})
 	return true
 }
 

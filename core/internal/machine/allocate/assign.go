@@ -350,6 +350,9 @@ func (a *assigner) addMove(dst place, src, carried live.Value) {
 		a.moves.addConstant(dst, bits, carried)
 	} else {
 		a.moves.add(dst, a.where[src], carried)
+		if parked := a.plan.parked; len(parked) > 0 {
+			a.moves.pending[len(a.moves.pending)-1].parked = parked[src] || parked[carried]
+		}
 	}
 }
 

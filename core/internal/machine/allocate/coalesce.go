@@ -156,12 +156,7 @@ func (c *coalescer) lineUp(parts []live.Part, o *live.Operand) {
 		}
 		at = c.columns[at].left
 	}
-	if c.columns[at].align < o.Align {
-		row, offset := c.row(at, 0)
-		if align, phase := c.alignment(row); agree(align, phase, int(o.Align), -offset) {
-			c.columns[at].align = o.Align
-		}
-	}
+	c.align(at, o.Align)
 	for _, p := range parts[1:] {
 		next := c.columnOf(p.Value)
 		switch right := c.columns[at].right; {
@@ -171,6 +166,16 @@ func (c *coalescer) lineUp(parts []live.Part, o *live.Operand) {
 			return
 		}
 		at = c.columns[c.find(at)].right
+	}
+}
+
+// align asks for a column's register to be a multiple of some number, if its row allows that.
+func (c *coalescer) align(id int32, multiple uint8) {
+	if c.columns[id].align < multiple {
+		row, offset := c.row(id, 0)
+		if align, phase := c.alignment(row); agree(align, phase, int(multiple), -offset) {
+			c.columns[id].align = multiple
+		}
 	}
 }
 

@@ -252,24 +252,13 @@ func (s *files) namesPreservedSGPR() bool {
 	return preserved[0]&s.managed[0]|preserved[1]&s.managed[1] != 0
 }
 
-// takeAGPRs takes for slots up to some AGPRs from a first one on, and returns how many there were.
-func (s *files) takeAGPRs(first mir.Unit, wanted int) (mir.Unit, int) {
-	t := s.f.Target
-	if !t.Has(target.AGPRs) {
-		return 0, 0
-	}
-	end := s.end[live.AGPRs]
-	if t.Has(target.GFX90AInsts) {
+// leftoverAGPRs returns the AGPRs that the budget has room for beside the VGPRs, and that need no saving.
+func (s *files) leftoverAGPRs() *mir.UnitSet {
+	if s.f.Target.Has(target.GFX90AInsts) && !s.vectorFileIsShared {
 		left := s.vectorBudget() - (int(s.end[live.VGPRs]-mir.FirstVGPR)+3)&^3
-		end = min(end, mir.FirstAGPR+mir.Unit(max(left, 0)))
+		s.limit(live.AGPRs, min(max(left, 0), target.AddressableVGPRs))
 	}
-	n := 0
-	for u := first; u < end && n < wanted && s.cheap.Has(u) && !s.clobbered.Has(u); u++ {
-		s.usable.Remove(mir.Physical(u, 1))
-		n++
-	}
-	s.update()
-	return first, n
+	return &s.cheap
 }
 
 // reserveForStack keeps the registers that address the stack from holding values.

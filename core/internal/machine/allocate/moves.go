@@ -1,6 +1,8 @@
 package allocate
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -8,10 +10,13 @@ import (
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
-func scalarSlot(n int) place { return mir.NumUnits + place(2*n) }
-func vectorSlot(n int) place { return mir.NumUnits + place(2*n+1) }
+// slotStride parts the slots of one kind: scalar and vector ones alternate.
+const slotStride = 2
 
-func (p place) slot() int    { return int(p-mir.NumUnits) / 2 }
+func scalarSlot(n int) place { return mir.NumUnits + place(slotStride*n) }
+func vectorSlot(n int) place { return scalarSlot(n) + 1 }
+
+func (p place) slot() int    { return int(p-mir.NumUnits) / slotStride }
 func (p place) reg() mir.Reg { return mir.Physical(p.unit(), 1) }
 
 func (p place) file() live.File {
@@ -30,6 +35,16 @@ type move struct {
 	bits     int32
 	// value is what the assigner is to find at dst from then on, or 0.
 	value live.Value
+	// parked is set if the AGPR in the move stands for a slot.
+	parked bool
+}
+
+// stackSlot returns the place on the stack that the move reads or writes, or 0.
+func (mv move) stackSlot() place {
+	if p := max(mv.dst, mv.src); p.file() == live.VectorSlots {
+		return p
+	}
+	return 0
 }
 
 // mover turns parallel copies into instructions. None of them changes SCC or VCC.
@@ -54,6 +69,9 @@ type mover struct {
 func (m *mover) reset(files *files, reasons *spillReasons) {
 	m.f, m.spillArea, m.reasons, m.pending, m.last = files.f, files.spillArea, reasons, m.pending[:0], nil
 	m.known, m.trusted = mir.UnitSet{}, files.homes
+	for _, r := range m.f.Spare.Vectors {
+		m.trusted.Add(r)
+	}
 	m.readers, m.writer = slab.Zeroed(m.readers, mir.NumUnits), slab.Zeroed(m.writer, mir.NumUnits)
 }
 
@@ -62,12 +80,15 @@ func (m *mover) add(dst, src place, v live.Value) {
 }
 
 func (m *mover) addConstant(dst place, bits int32, v live.Value) {
-	m.pending = append(m.pending, move{dst, nowhere, bits, v})
+	m.pending = append(m.pending, move{dst: dst, src: nowhere, bits: bits, value: v})
 }
 
 // flush emits the pending moves as if they all happened at once.
 func (m *mover) flush(b mir.Builder) {
 	m.b = b
+	if slices.ContainsFunc(m.pending, func(mv move) bool { return mv.stackSlot() != 0 }) {
+		slices.SortStableFunc(m.pending, func(x, y move) int { return int(x.stackSlot() - y.stackSlot()) })
+	}
 	for i, mv := range m.pending {
 		if need := int(max(mv.dst, mv.src)) + 1; need > len(m.readers) {
 			m.readers, m.writer = slab.Grown(m.readers, need), slab.Grown(m.writer, need)
@@ -195,7 +216,9 @@ func (mv move) source() mir.Operand {
 
 func (m *mover) emit(mv move) {
 	if relay := m.relay(mv); relay != nowhere {
-		m.emit(move{dst: relay, src: mv.src, bits: mv.bits})
+		if first := (move{dst: relay, src: mv.src, bits: mv.bits}); !m.isDone(first) {
+			m.emit(first)
+		}
 		m.emit(move{dst: mv.dst, src: relay})
 		return
 	}

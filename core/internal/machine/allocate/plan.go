@@ -8,6 +8,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/graph"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // A place is a unit or, from mir.NumUnits on, a spill slot.
@@ -53,13 +54,18 @@ type planner struct {
 	order           []uint64
 	ends            []uint64
 	hasSlots        [2]bool
-	freeSlots       []place
+	freeSlots       [][]place // by width
 
 	// top is one past the highest home or pin of each file.
 	top [live.RegisterFiles]mir.Unit
 	// limit is one past the last register of each file that the plan is meant to use.
 	limit [live.RegisterFiles]mir.Unit
-	undo  checkpoint
+	// crowded is set for a file, other than the VGPRs, in which two rows have one home.
+	crowded [live.RegisterFiles]bool
+	// parked is set for the values that were spilled to AGPRs.
+	parked  []bool
+	weights []int32
+	undo    checkpoint
 }
 
 // prepare gathers the rows and what they ask for.
@@ -69,7 +75,7 @@ func (p *planner) prepare(code *live.Code, sets *coalescer, files *files) {
 	p.pins = p.pins[:0]
 	for file := range live.RegisterFiles {
 		p.top[file], p.limit[file] = file.Units()
-		if file != live.AGPRs || code.Pressure[file] > 0 {
+		if p.isUsed(file) {
 			p.grids[file].reset(file, code.Points())
 		}
 	}
@@ -90,6 +96,10 @@ func (p *planner) prepare(code *live.Code, sets *coalescer, files *files) {
 		p.wishesOf.Add(p.rowOf[sets.columnOf(w.src)], int32(i))
 	}
 	p.wishesOf.Finish()
+}
+
+func (p *planner) isUsed(file live.File) bool {
+	return p.code.Pressure[file] > 0 || file != live.AGPRs || p.hasSlots[1] && p.code.F.Target.Has(target.AGPRs)
 }
 
 func (p *planner) gatherRows() {
@@ -146,7 +156,7 @@ func (p *planner) visit(s *live.Step, read int32) {
 	if s.Kind == live.Call {
 		clobbers := p.code.F.CallClobbers(s.In)
 		for file := range live.RegisterFiles {
-			for u, end := file.Units(); u < end && p.code.Pressure[file] > 0; u++ {
+			for u, end := file.Units(); u < end && p.isUsed(file); u++ {
 				if clobbers.Has(u) {
 					p.grids[file].set(u, read+1)
 				}
@@ -174,7 +184,11 @@ func (p *planner) offsetFor(v live.Value) place { return place(p.offsetOf[p.sets
 // home returns the place that is planned for a value.
 func (p *planner) home(v live.Value) place {
 	id := p.sets.columnOf(v)
-	return p.rows[p.rowOf[id]].base + place(p.offsetOf[id])
+	base, offset := p.rows[p.rowOf[id]].base, place(p.offsetOf[id])
+	if base >= mir.NumUnits {
+		return base + slotStride*offset
+	}
+	return base + offset
 }
 
 // sortRows lists the rows of a file that have no home and that key accepts, by key and then by start.
@@ -194,7 +208,7 @@ func (p *planner) sortRows(file live.File, key rowOrder) []uint64 {
 // planFile finds homes in a register file. A row for which none is free gets the one that is least
 // taken, and then the result is false.
 func (p *planner) planFile(file live.File) bool {
-	if p.code.Pressure[file] == 0 {
+	if p.crowded[file] = false; p.code.Pressure[file] == 0 {
 		return true
 	}
 	for _, pin := range p.pins {
@@ -210,7 +224,8 @@ func (p *planner) planFile(file live.File) bool {
 	}
 	p.limit[file] = p.files.end[file]
 	if file != live.VGPRs {
-		return p.pack(file, widestFirst) == 0
+		p.crowded[file] = p.pack(file, widestFirst) > 0
+		return !p.crowded[file]
 	}
 	return p.planVGPRs()
 }
@@ -337,26 +352,4 @@ func (p *planner) settle(r *row, base place) {
 	if base != place(mir.UnitVCC) && base != place(mir.UnitVCC+1) {
 		p.top[r.file] = max(p.top[r.file], base.unit()+mir.Unit(len(r.columns)))
 	}
-}
-
-// planSlots numbers the slots of a file by a linear scan, and returns how many there are.
-func (p *planner) planSlots(file live.File) int {
-	if !p.hasSlots[file-live.ScalarSlots] {
-		return 0
-	}
-	p.ends = append(p.ends[:0], p.sortRows(file, func(r *row) (int32, bool) { return r.end, true })...)
-	ends, free, count := p.ends, p.freeSlots[:0], 0
-	for _, key := range p.sortRows(file, earliestFirst) {
-		r := &p.rows[uint32(key)]
-		for ; int32(ends[0]>>32) <= r.start; ends = ends[1:] {
-			free = append(free, p.rows[uint32(ends[0])].base)
-		}
-		if len(free) == 0 {
-			free = append(free, place(count))
-			count++
-		}
-		r.base, free = free[len(free)-1], free[:len(free)-1]
-	}
-	p.freeSlots = free
-	return count
 }

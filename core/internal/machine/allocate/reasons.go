@@ -12,8 +12,6 @@ import (
 // spillReasons holds why scalars and vectors were spilled, if anyone asked.
 type spillReasons struct {
 	scalar, vector mir.Reason
-	// The slots from firstAGPR up to endAGPR are registers.
-	firstAGPR, endAGPR place
 }
 
 // record describes the step at which a file is most crowded.
@@ -68,7 +66,7 @@ func (r *spillReasons) explain(f *mir.Func, in *mir.Instr, mv move) {
 		switch {
 		case p.file() == live.ScalarSlots:
 			reason, where = r.scalar, "a lane of a VGPR"
-		case p >= r.firstAGPR && p < r.endAGPR:
+		case mv.parked && p.file() == live.AGPRs:
 			where = "an AGPR"
 		case p.file() != live.VectorSlots:
 			continue
