@@ -1,6 +1,10 @@
 package prepare
 
-import "github.com/gfxc/gfxc/core/internal/ir"
+import (
+	"slices"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+)
 
 // maskedAccess is a masked load, store, gather or scatter.
 type maskedAccess struct {
@@ -11,8 +15,20 @@ type maskedAccess struct {
 	loads               bool
 }
 
-// expandMasked emits one conditional access for each element.
-func (p *preparer) expandMasked(call *ir.Inst, callee *ir.Function, args []ir.Value) ir.Value {
+// guard is a branch around a run of accesses whose masks are all one condition. The loads of a run are
+// in flight together. It is open while the editor is inside it.
+type guard struct {
+	condition    ir.Value
+	before, join ir.BlockID
+	loads        []guardedLoad
+}
+
+type guardedLoad struct{ call, loaded, otherwise ir.Value }
+
+// longestGuard bounds the loads of a run, and with them the cost of looking for dependences among them.
+const longestGuard = 32
+
+func (p *preparer) newMaskedAccess(call *ir.Inst, callee *ir.Function, args []ir.Value) maskedAccess {
 	requireSignature(len(args) == 3 || len(args) == 4, call, callee)
 	a := maskedAccess{preparer: p, loads: callee.Intrinsic == "masked.load" || callee.Intrinsic == "masked.gather"}
 	place := 1
@@ -27,13 +43,93 @@ func (p *preparer) expandMasked(call *ir.Inst, callee *ir.Function, args []ir.Va
 	requireSignature(p.m.Kind(t) == ir.VectorKind && p.m.Bits(p.m.Scalar(t))%8 == 0 && p.f.TypeOf(a.mask) == p.m.WithScalar(t, ir.I1) &&
 		(p.m.Kind(pointers) == ir.PointerKind || pointers == p.m.WithScalar(t, p.m.PointerType(p.spaceOf(a.pointer)))) &&
 		(a.loads && call.Type == t || !a.loads && call.Type == ir.Void), call, callee)
-	for i := range p.m.Type(t).Len {
-		a.element(i)
+	return a
+}
+
+// expandMasked emits one conditional access for the whole vector if it can, and else one for each element.
+func (p *preparer) expandMasked(v ir.Value, call *ir.Inst, callee *ir.Function, args []ir.Value) {
+	a, condition := p.newMaskedAccess(call, callee, args), ir.None
+	if p.m.Kind(p.f.TypeOf(a.pointer)) == ir.PointerKind {
+		condition = p.repeatedElement(a.mask)
 	}
-	if !a.loads {
-		return p.m.Poison(ir.Void)
+	dependent := slices.ContainsFunc(p.guard.loads, func(l guardedLoad) bool { return l.call == a.data })
+	if condition != p.guard.condition || dependent || len(p.guard.loads) == longestGuard {
+		p.closeGuard()
 	}
-	return a.data
+	switch condition {
+	case ir.None:
+		for i := range p.m.Type(p.f.TypeOf(a.data)).Len {
+			a.element(i)
+		}
+		p.replace(v, a.data)
+	case ir.False:
+		p.replace(v, a.data)
+	case ir.True:
+		p.replace(v, a.whole(call))
+	default:
+		p.openGuard(condition)
+		if result := a.whole(call); a.loads {
+			p.guard.loads = append(p.guard.loads, guardedLoad{v, result, a.data})
+		}
+		p.remove(v)
+	}
+}
+
+func (p *preparer) openGuard(condition ir.Value) {
+	if p.guard.condition == ir.None {
+		inside := p.newBlock("")
+		p.guard = guard{condition: condition, before: p.block, join: p.newBlock("")}
+		p.branch(condition, inside, p.guard.join, inside)
+	}
+}
+
+func (p *preparer) closeGuard() {
+	g, inside := p.guard, p.block
+	if g.condition == ir.None {
+		return
+	}
+	p.jump(g.join, g.join)
+	for _, l := range g.loads {
+		p.replace(l.call, p.op(ir.Phi, p.f.TypeOf(l.loaded), l.loaded, inside.Value(), l.otherwise, g.before.Value()))
+	}
+	p.guard = guard{}
+}
+
+// repeatedElement returns the value that all the elements of a mask are, or None.
+func (p *preparer) repeatedElement(mask ir.Value) ir.Value {
+	if bit, ok := p.m.SplatValue(mask); ok {
+		return p.m.Int(ir.I1, bit)
+	}
+	length := p.m.Type(p.f.TypeOf(mask)).Len
+	if mask.IsLocal() && p.f.Inst(mask).Op == ir.ShuffleVector {
+		args := p.f.Args(p.f.Inst(mask))
+		if index, ok := p.m.SplatValue(args[2]); !ok || index != 0 {
+			return ir.None
+		}
+		mask, length = args[0], 1
+	}
+	element := ir.None
+	for ; length > 0; length-- {
+		if !mask.IsLocal() || p.f.Inst(mask).Op != ir.InsertElement {
+			return ir.None
+		}
+		args := p.f.Args(p.f.Inst(mask))
+		if index, ok := p.m.IntValue(args[2]); !ok || index != length-1 || element != ir.None && element != args[1] {
+			return ir.None
+		}
+		mask, element = args[0], args[1]
+	}
+	return element
+}
+
+func (a *maskedAccess) whole(call *ir.Inst) (access ir.Value) {
+	if a.loads {
+		access = a.load(call.Type, a.pointer, max(a.align, 1))
+	} else {
+		access = a.store(a.data, a.pointer, max(a.align, 1))
+	}
+	a.f.Inst(access).Attachments = call.Attachments
+	return access
 }
 
 func (a *maskedAccess) element(i uint64) {

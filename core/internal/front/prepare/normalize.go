@@ -31,6 +31,7 @@ const (
 	oldAtomic      // later versions of LLVM spell it atomicrmw
 	blockCopy
 	maskedVector
+	halfConversion
 	listSetter  // it is llvm.va_start or llvm.va_copy
 	wasVariadic // it is an ordinary function whose signature has been fixed
 	supplied    // it is in the device library
@@ -50,6 +51,8 @@ func intrinsicRole(name string) role {
 		return blockCopy
 	case "masked.load", "masked.store", "masked.gather", "masked.scatter":
 		return maskedVector
+	case "convert.from.fp16", "convert.to.fp16":
+		return halfConversion
 	case "va_start", "va_copy":
 		return listSetter
 	}
@@ -184,6 +187,9 @@ func (p *preparer) calleeBehind(callee ir.Value) ir.Value {
 }
 
 func (p *preparer) normalizeInst(v ir.Value, in ir.Inst, args []ir.Value) {
+	if p.roleOf(p.f.Callee(&in)) != maskedVector {
+		p.closeGuard()
+	}
 	switch {
 	case in.Op == ir.BitCast && p.f.TypeOf(args[0]) == in.Type:
 		p.replace(v, args[0])
@@ -220,7 +226,9 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 	case oldAtomic:
 		p.replace(v, p.upgradeAtomic(in, callee, args))
 	case maskedVector:
-		p.replace(v, p.expandMasked(in, callee, args))
+		p.expandMasked(v, in, callee, args)
+	case halfConversion:
+		p.replace(v, p.convertHalf(in, callee, args))
 	case listSetter:
 		p.setList(in, callee, args)
 		p.remove(v)
@@ -235,6 +243,20 @@ func requireSignature(ok bool, call *ir.Inst, callee *ir.Function) {
 	if !ok {
 		diag.Fail(call.Pos, "@%s cannot have the type %s", callee.Name, callee.Module.TypeString(call.Elem))
 	}
+}
+
+// convertHalf emits the casts for the intrinsics that hold a half in an i16.
+func (p *preparer) convertHalf(call *ir.Inst, callee *ir.Function, args []ir.Value) ir.Value {
+	requireSignature(len(args) == 1, call, callee)
+	bits, float, widens := call.Type, p.f.TypeOf(args[0]), callee.Intrinsic == "convert.from.fp16"
+	if widens {
+		bits, float = float, bits
+	}
+	requireSignature(bits == ir.I16 && (float == ir.Float || float == ir.Double), call, callee)
+	if widens {
+		return p.op(ir.FPExt, float, p.op(ir.BitCast, ir.Half, args[0]))
+	}
+	return p.op(ir.BitCast, ir.I16, p.op(ir.FPTrunc, ir.Half, args[0]))
 }
 
 func oldAtomicOperation(intrinsic string) (ir.RMWOp, bool) {

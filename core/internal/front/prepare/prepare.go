@@ -32,6 +32,7 @@ type preparer struct {
 	// roles says, by function ID, what becomes of a call.
 	roles   []role
 	library library
+	guard   guard
 	// inlined marks, by ID, the functions that have been copied into a caller.
 	inlined []bool
 }

@@ -91,6 +91,13 @@ func TestAddressSpacesAreInferred(t *testing.T) {
 	}
 }
 
+func TestAccessesUnderOneConditionShareABranch(t *testing.T) {
+	f := prepared(t, fixture(t, "testdata/masked_whole.ll"), "gfx942").Function("k")
+	if branches, loads := count(f, ir.CondBr), count(f, ir.Load); branches != 2 || loads != 2 {
+		t.Errorf("there are %d branches and %d loads", branches, loads)
+	}
+}
+
 func TestLDSLayout(t *testing.T) {
 	m := prepared(t, `
 @shared = addrspace(3) global [3 x i32] poison

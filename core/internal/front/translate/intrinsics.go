@@ -39,7 +39,6 @@ var operations = [...]struct {
 	{"log2", isa.G_FLOG2, "ff"}, {"log10", isa.G_FLOG10, "ff"}, {"pow", isa.G_FPOW, "fff"}, {"powi", isa.G_FPOWI, "ffI"},
 	{"sin", isa.G_FSIN, "ff"}, {"cos", isa.G_FCOS, "ff"},
 	{"fptosi.sat", isa.G_FPTOSI_SAT, "If"}, {"fptoui.sat", isa.G_FPTOUI_SAT, "If"},
-	{"convert.to.fp16", isa.G_FPTRUNC, "If"}, {"convert.from.fp16", isa.G_FPEXT, "Fi"},
 
 	// These are only reached through their constrained and reducing forms.
 	{"fadd", isa.G_FADD, "fff"}, {"fsub", isa.G_FSUB, "fff"}, {"fmul", isa.G_FMUL, "fff"}, {"fdiv", isa.G_FDIV, "fff"},
