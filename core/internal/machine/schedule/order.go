@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gfxc/gfxc/core/internal/isa"
@@ -17,8 +18,8 @@ type orderer struct {
 	// the predecessors that are not placed.
 	placed  []bool
 	waiting []int32
-	// grows tells which nodes raise the pressure in the source order.
-	grows         []bool
+	// costs holds what each node adds to the pressure in the source order, as one number.
+	costs         []int32
 	trial         []int32
 	demands, free []int32
 	current, peak pressure
@@ -46,9 +47,12 @@ func (o *orderer) choose(p *Pass, r *region, enough pressure) {
 	}
 }
 
+// vectorWeight is how many SGPRs count as much as one VGPR.
+const vectorWeight = 64
+
 // cost weighs a pressure. SGPRs matter little until they spill.
 func (o *orderer) cost(peak, enough pressure) int32 {
-	return 64*peak.vector + 16*max(peak.scalar-enough.scalar, 0) + peak.scalar
+	return vectorWeight*peak.vector + 16*max(peak.scalar-enough.scalar, 0) + peak.scalar
 }
 
 func (o *orderer) adopt() {
@@ -58,13 +62,13 @@ func (o *orderer) adopt() {
 
 func (o *orderer) sourceOrder() {
 	r := o.r
-	o.grows = slab.Zeroed(o.grows, int(r.end-r.first))
+	o.costs = slab.Zeroed(o.costs, int(r.end-r.first))
 	o.countReads(r)
 	current := r.entry
 	r.peak = current
 	for id := r.first; id < r.end; id++ {
 		change := o.pass(id)
-		o.order[id], o.grows[id-r.first] = id, change.vector > 0 || change.vector == 0 && change.scalar > 0
+		o.order[id], o.costs[id-r.first] = id, vectorWeight*change.vector+change.scalar
 		current = current.plus(change)
 		r.peak = r.peak.max(current)
 	}
@@ -81,15 +85,21 @@ func (o *orderer) begin() {
 	o.countReads(r)
 }
 
-// demandOrder demands, in source order, either the stores and the nodes that nothing in the region
-// follows, which walks each expression as a tree, or also all nodes that do not raise the pressure.
+// demandOrder demands, in source order, the stores and the nodes that nothing in the region follows, which
+// walks each expression as a tree. Unless fromSinks is set, it also demands each node that frees as many
+// registers as it and its share of what it would bring along take.
 func (o *orderer) demandOrder(fromSinks bool) {
 	r := o.r
 	o.begin()
 	for id := r.first; id < r.end; id++ {
-		n := &o.nodes[id]
-		leaf := len(o.predsOf(id)) == 0 && o.grows[id-r.first]
-		if !leaf && len(o.succsOf(id)) == 0 || n.kinds&(vectorWrite|ldsWrite) != 0 || !fromSinks && !o.grows[id-r.first] {
+		preds, cost := o.predsOf(id), &o.costs[id-r.first]
+		for _, e := range preds {
+			if !fromSinks && !o.placed[e.node-r.first] {
+				*cost = min(*cost+o.costs[e.node-r.first]/int32(len(o.succsOf(e.node))), math.MaxInt32/4)
+			}
+		}
+		isSink := len(o.succsOf(id)) == 0 && (len(preds) > 0 || *cost <= 0)
+		if isSink || o.nodes[id].kinds&(vectorWrite|ldsWrite) != 0 || !fromSinks && *cost <= 0 {
 			o.demand(id, true)
 		}
 	}
