@@ -55,6 +55,7 @@ type regFacts struct {
 func (p *Pass) Run(f *mir.Func) {
 	p.f, p.t, p.flow = f, f.Target, f.Flow()
 	p.survey()
+	p.keepAccumulators()
 	for _, id := range p.flow.RPO {
 		for in := f.Block(id).FirstNonPhi(); in != nil; in = in.Next {
 			p.fold(in)
@@ -141,6 +142,8 @@ func (p *Pass) fold(in *mir.Instr) {
 	switch {
 	case in.Op == isa.REG_SEQUENCE:
 		p.collapse(in)
+	case in.Op == isa.COPY && p.f.BankOf(in.Dst()) == mir.AGPR:
+		p.gatherAccumulator(in)
 	case in.Op == isa.COPY:
 		p.copyFromScalar(in)
 	case in.Op.IsMachine() && !p.simplify(in):

@@ -15,7 +15,8 @@ import (
 // kernel gives each lane random bits in %x, %y and %wide, and floats near 1 in %f and %g. The body
 // writes its results to the lane's own bytes from %out.
 func kernel(body, attributes string, bytesPerLane int) irgen.Program {
-	source := fmt.Sprintf(`@lds = addrspace(3) global [8192 x i32] undef, align 16
+	source := fmt.Sprintf(`target triple = "amdgcn-amd-amdhsa"
+@lds = addrspace(3) global [8192 x i32] undef, align 16
 define amdgpu_kernel void @k(ptr addrspace(1) %%in, ptr addrspace(1) %%results) %s {
   %%lane = call i32 @llvm.amdgcn.workitem.id.x()
   %%at = getelementptr i64, ptr addrspace(1) %%in, i32 %%lane
@@ -130,5 +131,35 @@ func TestPeepholes(t *testing.T) {
 	} {
 		body := strings.ReplaceAll(c.body, " | ", "\n") + "\nstore i32 %r, ptr addrspace(1) %out"
 		t.Run(c.want, func(t *testing.T) { check(t, kernel(body, c.attributes, 4), c.targets, c.want) })
+	}
+}
+
+// The interpreter has no matrix instructions, so llc's code is the reference.
+func TestAccumulatorStaysInAGPRs(t *testing.T) {
+	body := "br label %first\nfirst:\nbr label %loop\nloop:\n%i = phi i32 [ 0, %first ], [ %next, %loop ]\n"
+	var gather, scatter string
+	for k, vector := 0, "poison"; k < 4; k, vector = k+1, fmt.Sprintf("%%v%d", k) {
+		body += fmt.Sprintf("%%a%d = phi float [ 0.0, %%first ], [ %%e%[1]d, %%loop ]\n", k)
+		gather += fmt.Sprintf("%%v%d = insertelement <4 x float> %s, float %%a%[1]d, i32 %[3]d\n", k, vector, 3-k)
+		scatter += fmt.Sprintf("%%e%d = extractelement <4 x float> %%m, i32 %d\n", k, 3-k)
+	}
+	body += gather + "%m = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float %f, float %g, <4 x float> %v3, i32 0, i32 0, i32 0)\n" + scatter +
+		"%next = add i32 %i, 1\n%done = icmp eq i32 %next, 5\nbr i1 %done, label %exit, label %loop\nexit:\nstore <4 x float> %m, ptr addrspace(1) %out"
+	program, gfx908 := kernel(body, "", 16), crosscheck.Target{CPU: "gfx908", WaveSize: 64}
+	want, failure := crosscheck.Checker{Target: gfx908, Compile: crosscheck.CompileWithLLC}.Run(program)
+	if failure != nil {
+		t.Fatal(failure)
+	}
+	got, failure := crosscheck.Checker{Target: gfx908, Compile: crosscheck.Compile}.Run(program)
+	if failure != nil {
+		t.Fatal(failure)
+	}
+	if err := crosscheck.Compare(got, want); err != nil {
+		t.Error(err)
+	}
+	assembly, _ := crosscheck.Compile(program.Source, gfx908)
+	_, loop, _ := strings.Cut(assembly, "%loop")
+	if loop, _, _ = strings.Cut(loop, "s_cbranch"); !strings.Contains(loop, "v_mfma") || strings.Contains(loop, "v_accvgpr") {
+		t.Errorf("the loop moves its accumulator:\n%s", assembly)
 	}
 }

@@ -21,6 +21,7 @@ type hider struct {
 	// placeOf is indexed by node.
 	placeOf []int32
 	profile profile
+	clause  clause
 	// Nodes whose predecessors are placed wait in stalled until their operands are there. They then go to
 	// plain or, from when a load can use them, to urgent, which is ordered by when they are due.
 	stalled, urgent, plain heap
@@ -96,29 +97,52 @@ func (h *hider) findDueTimes() (delays bool) {
 		h.slots[place] = slot{due: clock, waiting: int32(len(h.predsOf(id))), wanted: earliest}
 		clock += h.nodes[id].issue
 	}
+	h.clock, h.clause = clock, clause{}
 	for place := len(h.base) - 1; place >= 0; place-- {
-		id, s := h.base[place], &h.slots[place]
-		n := &h.nodes[id]
+		delays = h.findDueTime(int32(place)) || delays
+	}
+	return delays
+}
+
+// findDueTime works back from a node's successors, and reports whether any has to wait for it.
+func (h *hider) findDueTime(place int32) (delays bool) {
+	id, s := h.base[place], &h.slots[place]
+	n := &h.nodes[id]
+	if s.feedsLoad = n.latency > 0; s.feedsLoad {
 		// A load that the region does not read is taken to be read just after it.
-		if s.feedsLoad = n.latency > 0; s.feedsLoad {
-			s.due, delays = min(s.due, clock-n.latency), true
-			h.loadsLeft++
-			if h.f.Options.Strategy == mir.MostILP {
-				s.due -= clock
-			}
-		} else {
-			s.wanted = math.MaxInt32
+		s.due = min(s.due, h.clock-n.latency)
+		if h.loadsLeft++; h.f.Options.Strategy == mir.MostILP {
+			s.due -= h.clock
 		}
-		for _, e := range h.succsOf(id) {
-			succ := &h.slots[h.placeOf[e.node]]
-			if delays = delays || e.delay > 0; succ.feedsLoad || n.latency > 0 {
-				s.due, s.feedsLoad = min(s.due, succ.due-e.delay-n.issue), true
-				s.wanted = min(s.wanted, succ.wanted-e.delay-n.issue)
-			}
+	} else {
+		s.wanted = math.MaxInt32
+	}
+	leads := false
+	for _, e := range h.succsOf(id) {
+		succ := &h.slots[h.placeOf[e.node]]
+		if delays, leads = delays || e.delay > 0, leads || succ.feedsLoad; succ.feedsLoad || n.latency > 0 {
+			s.due, s.feedsLoad = min(s.due, succ.due-e.delay-n.issue), true
+			s.wanted = min(s.wanted, succ.wanted-e.delay-n.issue)
 		}
 	}
-	h.clock = clock
-	return delays
+	if n.kinds&vectorRead != 0 && n.latency > 0 && !leads {
+		s.due = h.clause.join(s.due)
+	}
+	return delays || n.latency > 0
+}
+
+// clause is a group of vector loads that are due at once. The addresses of all are then computed before the
+// first, so that they issue back to back and reach the cache together.
+type clause struct{ due, loads int32 }
+
+// join returns when a load is due as a member of the clause, or starts another with it.
+func (c *clause) join(due int32) int32 {
+	const mostLoads, mostDelay = 4, 64
+	if c.loads == 0 || c.loads == mostLoads || due > c.due || due < c.due-mostDelay {
+		*c = clause{due: due}
+	}
+	c.loads++
+	return c.due
 }
 
 // measure fills the profile from the base order, and readies unread for the new one.
