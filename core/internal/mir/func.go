@@ -85,6 +85,8 @@ type Func struct {
 	Notes diag.List
 	// Pasted is what the MIR reader keeps for the printer. It is nil unless the function was read as MIR.
 	Pasted any
+	// Liveness is the storage of package live, which passes share. It outlasts Reset.
+	Liveness any
 
 	byID          []*Block
 	numInstrs     int32

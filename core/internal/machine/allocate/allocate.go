@@ -31,7 +31,7 @@ import (
 
 // Pass is the register allocator.
 type Pass struct {
-	code     live.Code
+	code     *live.Code
 	files    files
 	sets     coalescer
 	plan     planner
@@ -42,13 +42,14 @@ type Pass struct {
 
 // Run allocates a function.
 func (p *Pass) Run(f *mir.Func) {
+	p.code = live.Shared(f)
 	p.normalize(f)
 	p.files.survey(f)
 	for !p.findHomes(f) {
 		p.files.needsStack = true
 	}
 	if f.Explaining() {
-		recordPressure(&p.code)
+		recordPressure(p.code)
 	}
 	p.assign(f)
 	for _, in := range p.code.Gone {
@@ -68,7 +69,7 @@ func (p *Pass) assign(f *mir.Func) {
 	if f.Options.Verify {
 		checker = alloccheck.Record(f, &p.files.managed)
 	}
-	p.assigner.run(&p.code, &p.plan, &p.files, &p.spiller.reasons)
+	p.assigner.run(p.code, &p.plan, &p.files, &p.spiller.reasons)
 	if checker != nil {
 		if err := checker.Check(); err != nil {
 			panic("wrong allocation in " + f.Name + ": " + err.Error())
@@ -85,7 +86,7 @@ func (p *Pass) findHomes(f *mir.Func) bool {
 	for {
 		p.code.Prune()
 		p.code.Analyze(true)
-		if p.sets.run(&p.code) {
+		if p.sets.run(p.code) {
 			p.code.Analyze(false)
 		}
 		p.sets.protectClauses(&p.files)
@@ -98,14 +99,14 @@ func (p *Pass) findHomes(f *mir.Func) bool {
 		}
 		spills[file]++
 		p.files.prepareToSpill(file)
-		p.spiller.run(&p.code, &p.files, file)
+		p.spiller.run(p.code, &p.files, file)
 	}
 }
 
 // planRegisters plans each file, and stops at one that should be spilled.
 func (p *Pass) planRegisters(spills *[live.RegisterFiles]int) (live.File, bool) {
-	p.plan.prepare(&p.code, &p.sets, &p.files)
-	p.files.shareVectorFile(&p.code)
+	p.plan.prepare(p.code, &p.sets, &p.files)
+	p.files.shareVectorFile(p.code)
 	for _, file := range [...]live.File{live.SGPRs, live.AGPRs, live.VGPRs} {
 		tooMany := int(p.code.Pressure[file]) > p.files.count(file)
 		if tooMany && spills[file] < 2 || !p.plan.planFile(file) && spills[file] == 0 {

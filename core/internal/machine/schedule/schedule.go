@@ -25,7 +25,7 @@ import (
 // Pass is the scheduler.
 type Pass struct {
 	f    *mir.Func
-	code live.Code
+	code *live.Code
 	dag
 	builder builder
 	orderer orderer
@@ -54,7 +54,7 @@ func (a pressure) within(limit pressure) bool {
 
 // Run schedules a function.
 func (p *Pass) Run(f *mir.Func) {
-	p.f = f
+	p.f, p.code = f, live.Shared(f)
 	p.code.Build(f, new(mir.UnitSet))
 	p.code.Analyze(false)
 	p.builder.build(p)
