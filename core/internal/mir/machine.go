@@ -105,7 +105,7 @@ func (f *Func) appendImplicit(list []Operand, set isa.Implicit, flags OperandFla
 		if set&r.bit == 0 {
 			continue
 		}
-		o := Operand{Reg: r.reg, Flags: flags | FlagImplicit}
+		o := Operand{Tag: Tag{Flags: flags | FlagImplicit}, Reg: r.reg}
 		if r.reg == SCC && flags == FlagDef && f.Has&BanksLegal == 0 {
 			o.Flags |= FlagDead
 		}

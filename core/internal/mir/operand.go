@@ -45,11 +45,17 @@ const (
 	RelocAbs32Hi
 )
 
-// Operand is one operand of an instruction. Two operands mean the same if they are equal.
-type Operand struct {
+// Tag says how to read an operand. It is a struct of its own because Go keeps a value in registers only if
+// it has at most four fields.
+type Tag struct {
 	Kind  Kind
 	Flags OperandFlags
-	Sub   Sub
+}
+
+// Operand is one operand of an instruction. Two operands mean the same if they are equal.
+type Operand struct {
+	Tag
+	Sub Sub
 	// Reg is 0 unless Kind is KindReg, so testing it is enough to find registers.
 	Reg Reg
 	Imm int64
@@ -67,31 +73,31 @@ func UsePart(r Reg, offset, dwords int) Operand {
 func TiedUse(r Reg, output int) Operand { return Operand{Reg: r, Imm: int64(output) + 1} }
 
 // Def returns an operand that writes a register.
-func Def(r Reg) Operand { return Operand{Reg: r, Flags: FlagDef} }
+func Def(r Reg) Operand { return Operand{Tag: Tag{Flags: FlagDef}, Reg: r} }
 
 // ImplicitUse returns an implicit operand that reads a register.
-func ImplicitUse(r Reg) Operand { return Operand{Reg: r, Flags: FlagImplicit} }
+func ImplicitUse(r Reg) Operand { return Operand{Tag: Tag{Flags: FlagImplicit}, Reg: r} }
 
 // ImplicitDef returns an implicit operand that writes a register.
-func ImplicitDef(r Reg) Operand { return Operand{Reg: r, Flags: FlagDef | FlagImplicit} }
+func ImplicitDef(r Reg) Operand { return Operand{Tag: Tag{Flags: FlagDef | FlagImplicit}, Reg: r} }
 
 // Imm returns an immediate operand.
-func Imm(v int64) Operand { return Operand{Kind: KindImm, Imm: v} }
+func Imm(v int64) Operand { return Operand{Tag: Tag{Kind: KindImm}, Imm: v} }
 
 // Label returns an operand that names a block.
-func Label(b *Block) Operand { return Operand{Kind: KindBlock, Imm: int64(b.ID)} }
+func Label(b *Block) Operand { return Operand{Tag: Tag{Kind: KindBlock}, Imm: int64(b.ID)} }
 
 // SubIndex returns the operand that places a source of REG_SEQUENCE.
 func SubIndex(offset, dwords int) Operand {
-	return Operand{Kind: KindSub, Sub: SubDwords(offset, dwords)}
+	return Operand{Tag: Tag{Kind: KindSub}, Sub: SubDwords(offset, dwords)}
 }
 
 // Pred returns a predicate operand.
-func Pred(p Predicate) Operand { return Operand{Kind: KindPredicate, Imm: int64(p)} }
+func Pred(p Predicate) Operand { return Operand{Tag: Tag{Kind: KindPredicate}, Imm: int64(p)} }
 
 // Indexed returns an operand of a kind that has an Index, with an offset where the kind has one.
 func Indexed(kind Kind, index int, offset int32) Operand {
-	return Operand{Kind: kind, Imm: int64(index)<<32 | int64(uint32(offset))}
+	return Operand{Tag: Tag{Kind: kind}, Imm: int64(index)<<32 | int64(uint32(offset))}
 }
 
 // Index returns the frame object or the string that the operand names.

@@ -172,7 +172,7 @@ func (p *Pass) shareScalars(a, b *mir.Instr) bool {
 			if o.IsImm() && slots[i].Files&isa.Inline != 0 && isa.IsInline(p.f.Target, slots[i].Type, o.Imm) || o.Reg.Unit() >= mir.FirstVGPR {
 				continue
 			}
-			if o = (mir.Operand{Kind: o.Kind, Reg: o.Reg, Imm: int64(int32(o.Imm))}); !slices.Contains(seen, o) {
+			if o = (mir.Operand{Tag: mir.Tag{Kind: o.Kind}, Reg: o.Reg, Imm: int64(int32(o.Imm))}); !slices.Contains(seen, o) {
 				seen = append(seen, o)
 				if o.IsImm() {
 					literals++

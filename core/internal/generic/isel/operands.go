@@ -8,7 +8,7 @@ import (
 )
 
 // undefined is the operand for a value that does not matter. Where a register is needed, it gets a new one.
-var undefined = mir.Operand{Kind: mir.KindImm, Flags: mir.FlagUndef}
+var undefined = mir.Operand{Tag: mir.Tag{Kind: mir.KindImm, Flags: mir.FlagUndef}}
 
 // operand returns where a whole value is found: a constant, a frame address, a register or a part of one.
 func (p *Pass) operand(r mir.Reg) mir.Operand {

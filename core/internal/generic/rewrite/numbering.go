@@ -63,8 +63,9 @@ func (n *numbering) slotOf(in *mir.Instr) *computation {
 	return n.find(in.Op, n.f.TypeOf(in.Dst()), in.Flags, in.Ops[in.NumDefs():])
 }
 
-func (n *numbering) add(in *mir.Instr, block *mir.Block) {
-	slot := n.slotOf(in)
+func (n *numbering) add(in *mir.Instr, block *mir.Block) { n.put(n.slotOf(in), in, block) }
+
+func (n *numbering) put(slot *computation, in *mir.Instr, block *mir.Block) {
 	if slot.in == nil {
 		n.count++
 	}
@@ -90,8 +91,7 @@ func (n *numbering) grow() {
 
 // reuse replaces an instruction by an earlier one that is alike. It takes nothing out of a loop, where
 // lanes may have left with different values.
-func (b *Builder) reuse(in *mir.Instr) bool {
-	slot := b.numbers.slotOf(in)
+func (b *Builder) reuse(in *mir.Instr, slot *computation) bool {
 	earlier := slot.in
 	if earlier == nil || earlier == in || earlier.Block == nil && earlier.Flags&^in.Flags != 0 {
 		return false

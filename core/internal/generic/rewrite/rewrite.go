@@ -88,13 +88,16 @@ func (b *Builder) process(in *mir.Instr) {
 	if in.Block == nil {
 		return
 	}
-	block, numbered := in.Block, isNumbered(in)
-	if numbered && b.reuse(in) {
+	if !isNumbered(in) {
+		b.rule(in)
+	} else if slot := b.numbers.slotOf(in); b.reuse(in, slot) {
 		return
-	}
-	b.rule(in)
-	if numbered {
-		b.numbers.add(in, block)
+	} else {
+		block, made := in.Block, b.F.NumInstrs()
+		if b.rule(in); b.F.NumInstrs() != made { // the table may have changed
+			slot = b.numbers.slotOf(in)
+		}
+		b.numbers.put(slot, in, block)
 	}
 	if in.Block != nil {
 		b.Known.Learn(in)

@@ -72,7 +72,7 @@ func dword(o mir.Operand, i int) mir.Operand {
 	if o.Reg.IsPhysical() {
 		return mir.Use(o.Reg.Part(i, 1))
 	}
-	return mir.Operand{Reg: o.Reg, Flags: o.Flags & mir.FlagUndef, Sub: o.Sub.Then(mir.SubDwords(i, 1))}
+	return mir.Operand{Tag: mir.Tag{Flags: o.Flags & mir.FlagUndef}, Reg: o.Reg, Sub: o.Sub.Then(mir.SubDwords(i, 1))}
 }
 
 // carries reports whether the two dwords of the operation depend on each other.
@@ -234,7 +234,7 @@ func (r *reduction) readLane(from mir.Reg, lane int64) mir.Operand {
 	return r.eachDword(func(i int) mir.Operand { return r.salu(isa.V_READLANE_B32, mir.Use(from.Part(i, 1)), mir.Imm(lane)) })
 }
 
-func undefined(r mir.Reg) mir.Operand { return mir.Operand{Reg: r, Flags: mir.FlagUndef} }
+func undefined(r mir.Reg) mir.Operand { return mir.Operand{Tag: mir.Tag{Flags: mir.FlagUndef}, Reg: r} }
 
 func (r *reduction) combineByDPP(total, other mir.Reg, control, rows int64) {
 	for i := range r.dwords {

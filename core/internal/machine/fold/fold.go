@@ -243,7 +243,7 @@ func (p *Pass) reform(in *mir.Instr, op isa.Op) {
 	}
 	p.ops = append(p.ops, in.Ops[len(in.Op.Desc().Operands):]...)
 	if op.Desc().ImplicitDefs&^in.Op.Desc().ImplicitDefs&isa.VCC != 0 {
-		p.ops = append(p.ops, mir.Operand{Reg: p.f.VCC(), Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead})
+		p.ops = append(p.ops, mir.Operand{Tag: mir.Tag{Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead}, Reg: p.f.VCC()})
 	}
 	in.Op = op
 	p.f.SetOps(in, p.ops...)

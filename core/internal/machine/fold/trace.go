@@ -36,7 +36,7 @@ func isMove(in *mir.Instr) bool {
 
 // part returns some of a register operand, as a plain use.
 func (p *Pass) part(o mir.Operand, sub mir.Sub) mir.Operand {
-	use := mir.Operand{Reg: o.Reg, Sub: o.Sub.Then(sub), Flags: o.Flags & mir.FlagUndef}
+	use := mir.Operand{Tag: mir.Tag{Flags: o.Flags & mir.FlagUndef}, Reg: o.Reg, Sub: o.Sub.Then(sub)}
 	if use.Sub == mir.SubDwords(0, p.f.Dwords(mir.Use(o.Reg))) {
 		use.Sub = mir.Sub{}
 	}

@@ -108,7 +108,7 @@ func replace(f *mir.Func, in, model *mir.Instr) {
 
 // placeholder returns the register that llc would put in the place of one of its stand-ins.
 func placeholder(f *mir.Func, in *mir.Instr, o mir.Operand) mir.Operand {
-	reg := mir.Operand{Flags: o.Flags}
+	reg := mir.Operand{Tag: mir.Tag{Flags: o.Flags}}
 	switch name := f.NameOf(o); name {
 	case "$private_rsrc_reg":
 		reg.Reg = mir.ScratchResource
@@ -175,7 +175,7 @@ func controlIntrinsic(f *mir.Func, in *mir.Instr) {
 	}
 }
 
-var deadSCC = mir.Operand{Reg: mir.SCC, Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead}
+var deadSCC = mir.Operand{Tag: mir.Tag{Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead}, Reg: mir.SCC}
 
 // closeBlock ends a block that falls through with a branch, and one that leads nowhere with a return.
 func closeBlock(f *mir.Func, block *mir.Block, following []*mir.Block) {

@@ -63,7 +63,7 @@ func appendImplicit(list []mir.Operand, op isa.Op, stored []mir.Operand) []mir.O
 			if side.set&known.member == 0 {
 				continue
 			}
-			next := mir.Operand{Reg: known.reg, Flags: side.flags}
+			next := mir.Operand{Tag: mir.Tag{Flags: side.flags}, Reg: known.reg}
 			for _, o := range stored {
 				if implied(op, o) == known.member && o.IsDef() == next.IsDef() {
 					next.Flags = o.Flags

@@ -79,7 +79,7 @@ func (r *Reader) percentOperand() mir.Operand {
 		if !ok {
 			diag.Fail(pos, "unknown subregister index '%s'", name)
 		}
-		return mir.Operand{Kind: mir.KindSub, Sub: sub}
+		return mir.Operand{Tag: mir.Tag{Kind: mir.KindSub}, Sub: sub}
 	case strings.HasPrefix(rest, "%stack.") || strings.HasPrefix(rest, "%fixed-stack."):
 		r.namesFrame = true
 		return mir.Indexed(mir.KindFrame, r.frameObject(), int32(r.offset()))
@@ -104,7 +104,7 @@ func (r *Reader) frameObject() int {
 }
 
 func (r *Reader) register(flags mir.OperandFlags) mir.Operand {
-	pos, o := r.pos(), mir.Operand{Flags: flags}
+	pos, o := r.pos(), mir.Operand{Tag: mir.Tag{Flags: flags}}
 	switch {
 	case r.accept("$"):
 		name := r.word()
