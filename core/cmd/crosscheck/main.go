@@ -28,6 +28,7 @@ var (
 	shrinks  = flag.Int("shrink", 1, "how many failures of each kind to shrink and save")
 	workers  = flag.Int("j", runtime.NumCPU(), "how many programs to check at once")
 	useLLC   = flag.Bool("llc", false, "compile with llc-22, to test the interpreter and the emulator")
+	optimize = flag.Bool("opt", false, "pass each program through opt-22 -O2 first")
 	assemble = flag.Bool("assemble", false, "also require that llvm-mc-22 accepts the assembly")
 )
 
@@ -108,6 +109,9 @@ func (j job) checker() crosscheck.Checker {
 	compile := crosscheck.Compile
 	if *useLLC {
 		compile = crosscheck.CompileWithLLC
+	}
+	if *optimize {
+		compile = crosscheck.Optimizing(compile)
 	}
 	return crosscheck.Checker{Target: j.target, Assemble: *assemble, Compile: func(source string, t crosscheck.Target) (string, error) {
 		defer time.AfterFunc(patience, func() {

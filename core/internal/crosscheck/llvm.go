@@ -38,6 +38,17 @@ func CompileWithLLC(source string, t Target) (string, error) {
 	return runLLVM("llc-22", source, t, t.Flags...)
 }
 
+// Optimizing puts opt before a compiler, which then meets the forms and flags of a real front end's output.
+func Optimizing(compile Compiler) Compiler {
+	return func(source string, t Target) (string, error) {
+		optimized, err := runLLVM("opt-22", source, t, "-O2", "-S")
+		if err != nil {
+			return "", err
+		}
+		return compile(optimized, t)
+	}
+}
+
 func assemble(assembly string, t Target) error {
 	args := slices.DeleteFunc(slices.Clone(t.Flags), func(flag string) bool { return !strings.HasPrefix(flag, "-mattr=") })
 	_, err := runLLVM("llvm-mc-22", assembly, t, append(args, "-triple=amdgcn-amd-amdhsa", "-filetype=obj", "-o", os.DevNull)...)

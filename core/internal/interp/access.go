@@ -159,3 +159,26 @@ func (d *decoder) blockOperation(name string, o *operation) action {
 		w.move(pointer, source, to.space, from.space, size)
 	}
 }
+
+// maskedAccess decodes a load or a store of the elements that a mask enables.
+func (d *decoder) maskedAccess(stores bool, o *operation) action {
+	pointer, mask, data := o.args[0], o.args[1], o.args[2]
+	if stores {
+		data, pointer, mask = o.args[0], o.args[1], o.args[2]
+	}
+	l := layoutOf(d.module, d.module.Scalar(data.typ))
+	a := access{space: d.module.AddrSpace(pointer.typ), size: l.size, align: 1, writes: stores}
+	return func(w *item, cells []cell) {
+		copy(o.result.of(cells), data.of(cells))
+		for i, enabled := range mask.of(cells) {
+			at := cells[pointer.start]
+			switch at.lo += uint64(i) * l.size; {
+			case enabled.known("a mask") == 0:
+			case stores:
+				w.store(l, a, at, data.of(cells)[i:])
+			default:
+				l.read(w.reach(a, at), o.result.of(cells)[i:])
+			}
+		}
+	}
+}

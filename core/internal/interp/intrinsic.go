@@ -16,6 +16,8 @@ func (d *decoder) intrinsic(name string, o *operation) action {
 		return func(w *item, _ []cell) { w.state = atBarrier }
 	case "memcpy", "memmove", "memset", "memcpy.inline", "memset.inline":
 		return d.blockOperation(strings.TrimSuffix(name, ".inline"), o)
+	case "masked.load", "masked.store":
+		return d.maskedAccess(name == "masked.store", o)
 	case "frexp":
 		return d.frexp(o)
 	}

@@ -2,11 +2,12 @@ package irgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // callee is a signature and the one or two functions that have it. The first parameters are the input
-// and the work-item's global slice.
+// and the work-item's global slice, and the last is an i32.
 type callee struct {
 	names      []string
 	convention string
@@ -39,6 +40,7 @@ func (g *generator) defineCallee() {
 		}
 		c.params, c.attributes = append(c.params, t), append(c.attributes, attribute)
 	}
+	c.params, c.attributes = append(c.params, i32), append(c.attributes, "")
 	c.result = oneOf(g, void, i1, g.numberType(), oneOf(g, g.palette...), structOf(g.numberType(), g.numberType()))
 	if len(g.callees) > 0 && g.chance(40) {
 		c.result = g.callees[0].result
@@ -63,11 +65,29 @@ func (g *generator) defineFunction(c *callee, name string) {
 	b.lane = b.laneIndex()
 	b.keep(b.groupIndex())
 	b.findLDS()
+	b.makePrivate()
+	if b.has(DynamicStack) && b.chance(70) {
+		b.recurse(c, name, params)
+	}
 	b.leave = func(from int) { b.leaveFunction(c, from) }
 	b.fill()
 	inlining := oneOf(b, " noinline", " noinline", " noinline", "", " alwaysinline")
 	b.print(fmt.Sprintf("define %s%s%s%v %s(%s)%s%s", b.maybe(70, "internal "), c.convention, c.resultAttribute,
 		c.result, name, c.list(params), inlining, b.attributes))
+}
+
+// recurse calls the function itself while a count, its last parameter, is not zero.
+func (b *body) recurse(c *callee, name string, params []*value) {
+	args, last := slices.Clone(params), len(params)-1
+	deeper, back := b.newBlock("recurse"), b.newBlock("returned")
+	depth := b.opConstant("and", params[last], 3)
+	head := b.branch(b.compare("ugt", depth, constant(i32, 1)), deeper, back)
+	b.start(deeper)
+	args[last] = b.opConstant("sub", depth, 1)
+	if v := b.emit(c.result, "call %s%s%v %s(%s)", c.convention, c.resultAttribute, c.result, name, c.list(args)); v.typ != void {
+		b.keep(v).uniform = false
+	}
+	b.join(back, []edge{head, b.jump(back)})
 }
 
 func (c *callee) list(args []*value) string {

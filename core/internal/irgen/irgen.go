@@ -113,7 +113,9 @@ type generator struct {
 	// attributes are those that all the functions share.
 	attributes string
 	callees    []*callee
-	ldsArrays  []ldsArray
+	// oldABI is set for version 4 of the code object, whose hidden arguments do not give the launch's sizes.
+	oldABI    bool
+	ldsArrays []ldsArray
 }
 
 // Generate returns the program of a seed.
@@ -132,6 +134,11 @@ func Generate(seed uint64, options Options) Program {
 	if !g.has(Float|BFloat) && g.chance(40) {
 		// No f32 denormal can arise, so flushing them changes the choice of instructions and nothing else.
 		g.attributes = ` "denormal-fp-math-f32"="preserve-sign,preserve-sign"`
+	}
+	// Without signalling NaNs, neither mode changes a result.
+	g.attributes += g.maybe(8, ` "amdgpu-ieee"="false"`) + g.maybe(8, ` "amdgpu-dx10-clamp"="false"`)
+	if g.oldABI = g.chance(8); g.oldABI {
+		g.globals.WriteString("!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}\n")
 	}
 	if g.has(Calls) {
 		for range g.between(1, 2) {

@@ -53,7 +53,7 @@ type ldsArray struct {
 
 func (g *generator) declareGlobals() {
 	for i := 0; g.has(LDS) && i < oneOf(g, 1, 1, 2); i++ {
-		array := ldsArray{fmt.Sprint("@lds", i), oneOf(g, 0, 0, 0, 1024, 16384)}
+		array := ldsArray{fmt.Sprint("@lds", i), oneOf(g, 0, 0, 0, 1024, 8192)}
 		size := array.padding + sliceSize*g.groupSize()
 		if g.ldsArrays = append(g.ldsArrays, array); g.launch.LDS == 0 && g.chance(20) {
 			g.launch.LDS = size
@@ -100,7 +100,7 @@ func (b *body) launchStatement() {
 		return
 	}
 	name, at := "amdgcn.dispatch.ptr", groupSizeInPacket
-	if b.chance(50) {
+	if !b.oldABI && b.chance(50) {
 		name, at = "amdgcn.implicitarg.ptr", groupSizeInArguments
 	}
 	size := b.load(i16, address{b.offset(b.named(pointer(constantSpace), name), at+2*b.IntN(3)), 2})
@@ -122,12 +122,16 @@ func (b *body) sliceOf(slices, owner *value) *value {
 
 // makePrivate makes the function's own slices, sometimes at the far end of a large frame.
 func (b *body) makePrivate() {
+	if !b.has(Private) {
+		return
+	}
 	for range oneOf(b, 1, 1, 2) {
 		padding := oneOf(b, 0, 0, 0, 0, 0, 0, 256, 4112)
 		slice := b.offset(b.alloca(fmt.Sprintf("[%d x i8]", padding+sliceSize), oneOf(b, maxAlign, maxAlign, 128)), padding)
 		b.memories[privateSpace] = append(b.memories[privateSpace], slice)
 		b.initialize(slice)
 	}
+	b.declareVariables()
 }
 
 func (b *body) initialize(slice *value) {
@@ -168,6 +172,21 @@ func (b *body) kernelParameters() {
 		arg := launch.Arg{Kind: launch.Array, Type: "u8", Data: b.data(t, ceilPower(t.size()))}
 		b.keep(b.parameter(t, "", b.newName("%a"), arg)).used = true
 	}
+	if b.chance(25) {
+		b.structParameter()
+	}
+}
+
+// structParameter adds a struct of 16 bytes with padding, by value or by reference.
+func (b *body) structParameter() {
+	t := oneOf(b, structOf(i8, i16, i64), structOf(i16, arrayOf(3, i8), i32, i32), structOf(i64, i8.times(2), i32))
+	arg := launch.Arg{Kind: launch.Array, Type: "u8", Data: b.data(i32, 16)}
+	if b.chance(50) {
+		b.keep(b.parameter(t, "", b.newName("%a"), arg))
+		return
+	}
+	p := b.parameter(pointer(constantSpace), fmt.Sprintf(" byref(%v) align 16", t), b.newName("%a"), arg)
+	b.keep(b.load(t, address{p, maxAlign}))
 }
 
 func (g *generator) defineKernel() {
@@ -187,6 +206,7 @@ func (g *generator) defineKernel() {
 	for _, slice := range b.memories[ldsSpace] {
 		b.initialize(slice)
 	}
+	b.makePrivate()
 	b.leave = b.leaveKernel
 	b.fill()
 
@@ -217,10 +237,6 @@ func (b *body) kernelAttributes() string {
 
 // fill spends the budget on statements, and leaves the function.
 func (b *body) fill() {
-	if b.has(Private) {
-		b.makePrivate()
-		b.declareVariables()
-	}
 	var held []*value
 	if b.has(Pressure) {
 		b.statements(b.IntN(3))

@@ -43,6 +43,26 @@ func (b *body) growStatement() bool {
 	return true
 }
 
+// bulkStatement copies blocks that are long enough to need loops.
+func (b *body) bulkStatement() bool {
+	const size = regionSize
+	if b.trips > 1 {
+		return false
+	}
+	p := b.alloca(arrayOf(size, i8).String(), maxAlign)
+	b.transfer("memcpy", address{p, maxAlign}, address{b.input, maxAlign}, constant(i64, size))
+	length := b.between(size-maxLoad, size-maxAlign)
+	place := func() address { return b.within(p, size, i8.times(length)) }
+	if b.chance(60) {
+		b.transfer("memmove", place(), place(), constant(i32, length))
+	} else {
+		b.transfer("memset", place(), address{pointer: b.pick(i8)}, constant(i32, length))
+	}
+	b.keep(b.load(i64, b.within(p, size, i64))).uniform = false
+	b.keep(b.load(i64, address{b.offset(p, length), 1})).uniform = false
+	return true
+}
+
 // arrayStatement indexes a private array, which the compiler may turn into registers.
 func (b *body) arrayStatement() {
 	t := b.typeWhere(func(t typ) bool { return t.isNumber() && t.totalBits() <= 128 })

@@ -217,7 +217,11 @@ func (b *body) memoryStatement() {
 	case 6, 7, 8:
 		b.neighbours(p)
 	case 9:
-		b.blockOperation(p)
+		if b.has(Vectors) && b.chance(40) {
+			b.maskedAccess(p)
+		} else {
+			b.blockOperation(p)
+		}
 	case 10:
 		b.pointerStatement(p)
 	default:
@@ -251,6 +255,19 @@ func (b *body) neighbours(p *value) {
 			}
 		}
 	}
+}
+
+func (b *body) maskedAccess(p *value) {
+	t := oneOf(b, i8, i16, i32, i64).times(b.between(2, 4))
+	at, enabled := b.within(p, window, t), b.pick(t.ints(1))
+	overloads := "." + t.mangled() + "." + p.typ.mangled()
+	if b.chance(50) {
+		b.declare(void, "masked.store"+overloads, t, p.typ, enabled.typ)
+		b.emit(void, "call void @llvm.masked.store%s(%o, %v align %d %v, %o)", overloads, b.pick(t), p.typ, at.align, at.pointer, enabled)
+		return
+	}
+	b.declare(t, "masked.load"+overloads, p.typ, enabled.typ, t)
+	b.keep(b.emit(t, "call %v @llvm.masked.load%s(%v align %d %v, %o, %o)", t, overloads, p.typ, at.align, at.pointer, enabled, b.pick(t))).uniform = false
 }
 
 func (b *body) blockOperation(p *value) {

@@ -2,6 +2,9 @@ package irgen
 
 const integerAtomics = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat"
 
+// promises let an atomic be one instruction in place of a loop.
+const promises = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}, !noalias.addrspace !{i32 5, i32 6}"
+
 // sharedCells counts the eight-byte cells that all work-items update, each with one operation.
 const sharedCells = 4
 
@@ -29,7 +32,7 @@ func (b *body) atomicAddress(t typ) address {
 }
 
 func (b *body) atomicUpdate(name string, at address, operand *value, ordering string) *value {
-	v := b.emit(operand.typ, "atomicrmw %s %o, %o %s, align %d", name, at.pointer, operand, ordering, at.align)
+	v := b.emit(operand.typ, "atomicrmw %s %o, %o %s, align %d%s", name, at.pointer, operand, ordering, at.align, b.maybe(60, promises))
 	v.uniform = false
 	return v
 }

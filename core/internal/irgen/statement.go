@@ -16,6 +16,7 @@ func statementKinds() []statementKind {
 		{16, 0, always((*body).memoryStatement)},
 		{3, Private, always((*body).arrayStatement)},
 		{10, Private, (*body).variableStatement},
+		{1, Private, (*body).bulkStatement},
 		{3, DynamicStack, (*body).growStatement},
 		{2, 0, always((*body).launchStatement)},
 		{6, Atomics, always((*body).atomicStatement)},

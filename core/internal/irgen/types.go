@@ -155,7 +155,7 @@ func (g *generator) choosePalette() {
 	if g.has(Vectors) {
 		for range g.between(1, 4) {
 			t := oneOf(g, scalars...)
-			lanes := min(oneOf(g, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 7, 8, 1, 16), 8*maxLoad/ceilPower(t.bits))
+			lanes := min(oneOf(g, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 7, 8, 1, 6, 16, 32), 8*maxLoad/ceilPower(t.bits))
 			g.palette = append(g.palette, t.times(lanes))
 		}
 	}
