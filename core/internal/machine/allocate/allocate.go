@@ -31,13 +31,14 @@ import (
 
 // Pass is the register allocator.
 type Pass struct {
-	code     *live.Code
-	files    files
-	sets     coalescer
-	plan     planner
-	spiller  spiller
-	assigner assigner
-	seen     []bool
+	code         *live.Code
+	files        files
+	sets         coalescer
+	plan         planner
+	spiller      spiller
+	assigner     assigner
+	seen         []bool
+	accumulators accumulators
 }
 
 // Run allocates a function.
@@ -81,6 +82,11 @@ func (p *Pass) assign(f *mir.Func) {
 func (p *Pass) findHomes(f *mir.Func) bool {
 	p.files.divide()
 	p.code.Build(f, &p.files.managed)
+	// Whole-wave code can have no copies put into it.
+	if p.files.widest[live.AGPRs] > 0 && f.Spare.WholeWave == 0 && !f.Options.Unoptimized {
+		p.code.Prune()
+		p.accumulators.run(p.code)
+	}
 	p.spiller.reset()
 	var spills [live.RegisterFiles]int
 	for {

@@ -84,7 +84,7 @@ func (p *planner) weighSlots() {
 			for j := 0; s.Kind == live.Copy && j < len(s.Defs); j++ {
 				for _, v := range [...]live.Value{s.Defs[j].Value, s.Uses[j].Value} {
 					weight := &p.weights[p.sets.columnOf(v)]
-					*weight = min(*weight+1<<min(3*b.Depth, 15), 1<<30)
+					*weight = min(*weight+int32(weightAt(b.Depth)), 1<<30)
 				}
 			}
 		}
