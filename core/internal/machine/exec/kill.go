@@ -175,3 +175,27 @@ func (p *pixels) exit(execIsEmpty bool, at *mir.Instr) *mir.Block {
 	b.Machine(isa.S_ENDPGM, mir.Imm(0))
 	return *exit
 }
+
+// leaveLoopIfEmpty makes a uniform branch out of a loop leave it when no lane is on. Its condition may
+// come from the vector unit, which then computes nothing.
+func leaveLoopIfEmpty(f *mir.Func, block *mir.Block) {
+	branch, cycles := block.Terminator(), &f.Flow().Cycles
+	if len(block.Succs) != 2 || !branch.Is(isa.S_CBRANCH_SCC0) && !branch.Is(isa.S_CBRANCH_SCC1) {
+		return
+	}
+	stays := func(b *mir.Block) bool { return cycles.Contains(cycles.Of(block.ID), b.ID) }
+	if stays(block.Succs[0]) == stays(block.Succs[1]) {
+		return
+	}
+	b, staysIfTaken := f.Before(branch), stays(f.BlockOf(branch.Ops[0]))
+	ifSet, ifClear := mir.Use(f.Exec()), mir.Imm(0)
+	if staysIfTaken != (branch.Op == isa.S_CBRANCH_SCC1) {
+		ifSet, ifClear = ifClear, ifSet
+	}
+	staying := f.NewVirtual(mir.LaneMask, f.Target.MaskDwords())
+	b.Machine(f.MaskOp(isa.S_CSELECT_B32), mir.Def(staying), ifSet, ifClear)
+	b.Machine(f.MaskOp(isa.S_AND_B32), mir.Def(f.NewLike(staying)), mir.Use(staying), mir.Use(staying))
+	if branch.Op = isa.S_CBRANCH_SCC0; staysIfTaken {
+		branch.Op = isa.S_CBRANCH_SCC1
+	}
+}

@@ -29,7 +29,7 @@ type pixels struct {
 	tracked, revives bool
 	// atEnd holds the masks at the end of each block by ID, and phis those that join them.
 	atEnd []masks
-	phis  []*mir.Instr
+	phis  [][2]*mir.Instr
 	exits [2]*mir.Block
 }
 
@@ -51,18 +51,19 @@ func (p *pixels) run(pass *Pass) {
 	*p = pixels{Pass: pass, diverged: p.diverged, bypassed: p.bypassed, atEnd: p.atEnd, phis: p.phis[:0]}
 	p.survey()
 	for i, block := range f.Blocks {
+		if p.revives && p.diverged[i] > 0 || f.Kills && !f.ABI.IsEntry() {
+			leaveLoopIfEmpty(f, block)
+		}
+	}
+	for i, block := range f.Blocks {
 		p.start(block)
 		p.lowerBlock(block, i)
 	}
-	for _, phi := range p.phis {
-		for _, pred := range phi.Block.Preds {
-			source := p.atEnd[pred.ID].live
-			if phi.Aux != 0 {
-				source = p.atEnd[pred.ID].running
-			}
-			f.AddOps(phi, source, mir.Label(pred))
+	for _, phis := range p.phis {
+		for _, pred := range phis[0].Block.Preds {
+			f.AddOps(phis[0], p.atEnd[pred.ID].live, mir.Label(pred))
+			f.AddOps(phis[1], p.atEnd[pred.ID].running, mir.Label(pred))
 		}
-		phi.Aux = 0
 	}
 }
 
@@ -136,10 +137,8 @@ func (p *pixels) start(block *mir.Block) {
 	case len(block.Preds) == 1:
 		p.masks = p.atEnd[block.Preds[0].ID]
 	default:
-		for i, mask := range [...]*mir.Operand{&p.live, &p.running} {
-			phi := b.Emit(isa.PHI, mir.Def(f.NewLike(p.initial.Reg)))
-			*mask, phi.Aux, p.phis = mir.Use(phi.Dst()), uint32(i), append(p.phis, phi)
-		}
+		p.masks = masks{mir.Use(f.NewLike(p.initial.Reg)), mir.Use(f.NewLike(p.initial.Reg))}
+		p.phis = append(p.phis, [...]*mir.Instr{b.Emit(isa.PHI, mir.Def(p.live.Reg)), b.Emit(isa.PHI, mir.Def(p.running.Reg))})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -264,6 +265,33 @@ func TestLiveMasksAndInitialExec(t *testing.T) {
 			if got := export.Channels[0][lane]; got != want {
 				t.Errorf("%v: lane %d sees %d in its neighbour, want %d", c, lane, got, want)
 			}
+		}
+	}
+}
+
+// The kill leaves no lane to count the loop's trips.
+func TestUniformLoopAfterKill(t *testing.T) {
+	const source = `define amdgpu_ps void @main(float inreg %limit, i32 %lane) {
+  %low = icmp ult i32 %lane, 2
+  br i1 %low, label %kill, label %end
+kill:
+  %lives = icmp eq i32 %lane, 9
+  call void @llvm.amdgcn.kill(i1 %lives)
+  br label %loop
+loop:
+  %x = phi float [0.0, %kill], [%y, %loop]
+  %y = fadd float %x, 1.0
+  %done = fcmp ogt float %y, %limit
+  br i1 %done, label %end, label %loop
+end:
+  %out = phi float [0.0, %0], [%y, %loop]
+  call void @llvm.amdgcn.exp.f32(i32 0, i32 1, float %out, float poison, float poison, float poison, i1 true, i1 true)
+  ret void
+}`
+	for _, c := range chips {
+		shader := emu.Shader{Exec: 0b1111, SGPRs: []uint32{math.Float32bits(3)}, VGPRs: [][]uint32{{0, 1, 2, 3}}}
+		if lanes := runShader(t, c, source, &shader)[0].Lanes; lanes != 0b1100 {
+			t.Errorf("%v: lanes %b export", c, lanes)
 		}
 	}
 }
