@@ -178,9 +178,6 @@ func (e Encoding) IsVALU() bool { return e >= VOP1 && e <= VINTERP }
 // IsVMEM reports whether the instruction is a flat, global, scratch, buffer or image one.
 func (e Encoding) IsVMEM() bool { return e >= FLAT && e <= MIMG }
 
-// IsFlat reports whether the instruction is a flat, global or scratch one.
-func (e Encoding) IsFlat() bool { return e >= FLAT && e <= SCRATCH }
-
 // Traits are an opcode's properties.
 type Traits uint32
 

@@ -24,15 +24,11 @@ const (
 	IntClamp     // the clamp bit saturates integer additions
 	Inv2PiInline // 1/(2 pi) is an inline constant
 	FastFMA      // v_fma_f32 issues at full rate
-	FastDenormalF32
 	HalfRate64
 	FullRate64
 	MadMacF32
 	MadF16
-	MadMix
-	FmaMix
-	FmacF32 // v_fmac_f32 and v_xnor_b32
-	FmacF64
+	FmacF32    // v_fmac_f32 and v_xnor_b32
 	PackedFP32 // v_pk_add_f32, v_pk_mul_f32, v_pk_fma_f32 and v_pk_mov_b32
 	LshlAddU64
 	MovB64
@@ -40,27 +36,16 @@ const (
 	RoundF64             // v_trunc_f64, v_ceil_f64, v_floor_f64 and v_rndne_f64
 	Med3F16              // v_min3, v_max3 and v_med3 on 16 bits
 	MinMaxFlushDenormals // v_min and v_max obey the denormal mode
-	NonReversedShifts    // v_lshl_b64 and its kin, in place of v_lshlrev_b64
-	Zeroes16BitHigh      // every 16-bit result clears the high half of its register
-	ScalarCompareEq64
 	ScalarMulHi
 	ScalarPack
-	ScalarAddMul64 // s_add_nc_u64, s_sub_nc_u64 and s_mul_u64
 	ScalarCompareK
-	SALUFloat
-	PseudoScalarTrans
 	IEEEMinimumMaximum
 	Minimum3F32
-	Minimum3F16
-	Minimum3PackedF16
 	IEEEMode         // MODE has the bits IEEE and DX10_CLAMP
 	DenormModeInst   // s_denorm_mode and s_round_mode
 	TrigReducedRange // v_sin and v_cos need their argument in [-256, 256]
-	BitOp3
 	BF16Conversion
-	FP8Conversion
-	True16     // 16-bit VOP1, VOP2 and VOPC reach only v0 to v127
-	RealTrue16 // llc names register halves, as v0.l
+	True16 // 16-bit VOP1, VOP2 and VOPC reach only v0 to v127
 
 	// Encodings and operands.
 	VOP3Literal
@@ -73,17 +58,11 @@ const (
 	DPP8
 	DPP64
 	DPPBroadcasts // row_bcast and the shifts of a whole wave
-	VOP3DPP
 	VOPD
 	Movrel
-	VGPRIndexMode
 
 	// Lanes and matrices.
-	Wave32 // the processor can run waves of 32 lanes; see Target.WaveSize
-	DSPermute
-	Permlane16
-	Permlane64
-	PermlaneSwap
+	Wave32       // the processor can run waves of 32 lanes; see Target.WaveSize
 	AGPRs        // accumulation registers and MFMA
 	AlignedVGPRs // vector tuples start at an even register
 	LargeVGPRFile
@@ -98,7 +77,6 @@ const (
 	FlatScratch            // the stack is reached through scratch instructions, not buffer instructions
 	ArchitectedFlatScratch // the hardware sets up FLAT_SCRATCH
 	ScratchSTMode          // a scratch instruction may have no address register
-	ScratchSVSMode         // a scratch instruction may have both address registers
 	SignedScratchOffsets   // the address registers of a scratch instruction may be negative
 	Addr64                 // buffer instructions take a 64-bit address
 	RestrictedSOffset      // a buffer instruction's soffset cannot be a constant
@@ -107,7 +85,6 @@ const (
 	DS128                  // ds_read_b96, ds_read_b128 and their stores
 	UsableDSOffset         // an LDS offset may be added to a negative base
 	Dwordx3                // 96-bit vector memory access
-	D16LoadStore
 	UnpackedD16
 	UnalignedAccessMode // the driver allows unaligned access; New adds it under HSA
 	UnalignedBuffer     // needs UnalignedAccessMode too
@@ -116,15 +93,8 @@ const (
 	ScalarDwordx3
 	ScalarSubwordLoads
 	ScalarOffsetAndImm // a scalar load takes a register offset and an immediate at once
-	ScalarStores
-	LoadToLDS
 	GDS
-	GWS
-	Images
-	ExtendedImages
 	Exports
-	NSA // an image address need not be one tuple
-	PartialNSA
 	A16
 	G16
 
@@ -156,7 +126,6 @@ const (
 	XNACKSupport
 	SRAMECCSupport
 	LDSBanks16
-	MemTime
 	MemRealTime
 	ShaderCycles
 	ShaderCyclesHiLo
@@ -182,7 +151,6 @@ const (
 	FlatSegmentOffsetBug // flat instructions ignore their offset
 	NegativeScratchOffsetBug
 	NegativeUnalignedScratchOffsetBug
-	ScratchSVSSwizzleBug // a carry out of the two low address bits is swizzled wrongly
 	MFMAInlineLiteralBug
 	Shift64HighRegBug  // a 64-bit shift's amount must not be in the last VGPR of an allocation
 	MadIntraForwardBug // the result of v_mad_u64_u32 must not overlap a source

@@ -190,16 +190,6 @@ func (t *Target) WavesForLDS(bytes, workgroupSize int) int {
 	return max(1, min(t.MaxWaves(), divideUp(groups*waves, t.simds())))
 }
 
-// LDSForWaves returns the most bytes of LDS that a workgroup of some size can have at an occupancy.
-func (t *Target) LDSForWaves(waves, workgroupSize int) int {
-	waves = min(waves, t.WavesForLDS(0, workgroupSize))
-	bytes := t.MaxLDS()
-	for bytes > 0 && t.WavesForLDS(bytes, workgroupSize) < waves {
-		bytes -= t.LDSGranule()
-	}
-	return bytes
-}
-
 // Occupancy returns the waves per SIMD of a kernel.
 func (t *Target) Occupancy(vgprs, sgprs, ldsBytes, workgroupSize int) int {
 	return min(t.WavesForVGPRs(vgprs), t.WavesForSGPRs(sgprs), t.WavesForLDS(ldsBytes, workgroupSize))

@@ -141,6 +141,9 @@ func (p *Pass) step(in *mir.Instr) {
 	if c&shift64 != 0 && p.t.Has(target.Shift64HighRegBug) {
 		p.padAfterShiftAmount(in)
 	}
+	if c&vmem != 0 && in.Field(isa.D16) != 0 {
+		p.padAfterImageData(in)
+	}
 	if c&(p.seconds|leaves) != 0 {
 		if missing, first, r := p.shortfall(in, c); missing > 0 {
 			nop := p.idle(in, missing)
@@ -174,6 +177,20 @@ func (p *Pass) padAfterShiftAmount(in *mir.Instr) {
 		usage.AGPRs = max(usage.AGPRs, 1)
 	case next > 0 && next%p.t.VGPRGranule() == 0:
 		usage.VGPRs = max(usage.VGPRs, next+1)
+	}
+}
+
+// padAfterImageData allocates a register for each packed component, since some chips size the data of
+// a gather or a store as if it were not packed.
+func (p *Pass) padAfterImageData(in *mir.Instr) {
+	const components = 4
+	data, bug := in.Operand(isa.VData), target.ImageStoreD16Bug
+	if data == nil {
+		data, bug = in.Operand(isa.Dst), target.ImageGather4D16Bug
+	}
+	if data != nil && p.t.Has(bug) {
+		end := int(data.Reg.Unit()-mir.FirstVGPR) + components
+		p.f.Usage.VGPRs = max(p.f.Usage.VGPRs, min(end, target.AddressableVGPRs))
 	}
 }
 

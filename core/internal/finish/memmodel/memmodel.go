@@ -22,7 +22,8 @@ type Pass struct {
 func (p *Pass) Run(f *mir.Func) {
 	p.f, p.caches = f, cachesOf(f.Target)
 	for _, b := range f.Blocks {
-		for in, next := b.First, b.First; in != nil; in = next {
+		var next *mir.Instr
+		for in := b.First; in != nil; in = next {
 			next = in.Next
 			switch {
 			case in.Op == isa.ATOMIC_FENCE:
