@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 // ignoredDirectives tell linkers and debuggers things that do not bear on a run.
@@ -24,6 +25,9 @@ func (p *parser) directive(pos diag.Pos, name string, s *scanner) {
 	case ".end_amdhsa_kernel":
 		if p.kernel == nil {
 			diag.Fail(pos, "there is no .amdhsa_kernel for this to end")
+		}
+		if p.disassembly {
+			p.restoreDescriptor(p.kernel.Fields)
 		}
 		p.Kernels, p.kernel = append(p.Kernels, *p.kernel), nil
 	case ".amdgpu_metadata":
@@ -77,6 +81,18 @@ func (p *parser) descriptorField(field string, s *scanner) {
 		}
 		fields[field] = value
 	})
+}
+
+// restoreDescriptor makes up for what llvm-objdump loses. It cannot tell numbered SGPRs from reserved
+// ones, and leaves out the padding that makes some chips' workgroup ids end at s15.
+func (p *parser) restoreDescriptor(fields map[string]int64) {
+	fields["next_free_sgpr"], fields["reserve_vcc"], fields["reserve_flat_scratch"] = int64(VCC), 1, 1
+	if p.target().Has(target.UserSGPRInit16Bug) && fields["wavefront_size32"] != 0 && fields["user_sgpr_count"] == 0 {
+		fields["user_sgpr_count"] = 16
+		for _, name := range [...]string{"id_x", "id_y", "id_z", "info"} {
+			fields["user_sgpr_count"] -= fields["system_sgpr_workgroup_"+name] & 1
+		}
+	}
 }
 
 // block returns the lines up to the directive that ends the named one.

@@ -42,7 +42,8 @@ type parser struct {
 	address uint64 // of the next instruction
 	symbols map[string]*symbol
 	fixups  []fixup
-	linking bool
+	// linking is set once every line has been read, and disassembly by a heading of llvm-objdump.
+	linking, disassembly bool
 	// kernel is the descriptor being read.
 	kernel   *Kernel
 	metadata []*Metadata
@@ -140,7 +141,7 @@ func (p *parser) disassemblyLine(s *scanner, comment string) bool {
 		return true
 	}
 	if name, ok := strings.CutPrefix(line, "Disassembly of section "); ok {
-		p.section = sectionNamed(strings.TrimSuffix(name, ":"))
+		p.section, p.disassembly = sectionNamed(strings.TrimSuffix(name, ":")), true
 		return true
 	}
 	return line == "..." || strings.HasSuffix(line, "file format elf64-amdgpu")

@@ -143,6 +143,9 @@ func naturalLayout(args []launch.Arg) (parameters []asm.Arg) {
 			add("hidden_"+kind+suffix, size, size)
 		}
 	}
-	add("hidden_none", 256-24, 1)
+	add("hidden_none", 192-24, 1)
+	add("hidden_private_base", 4, 4)
+	add("hidden_shared_base", 4, 4)
+	add("hidden_none", 256-200, 1)
 	return parameters
 }

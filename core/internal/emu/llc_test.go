@@ -267,3 +267,25 @@ func TestPixelShaderFromLLC(t *testing.T) {
 		}
 	}
 }
+
+func TestDisassemblyFromLLC(t *testing.T) {
+	for _, c := range [][2]string{{"sgemm", "gfx1100"}, {"private_array", "gfx900"}, {"reduce_atomics", "gfx942"}} {
+		stem, object := "../../testdata/kernels/"+c[0], filepath.Join(t.TempDir(), "kernel.o")
+		llc(t, c[1], readFile(t, stem+".ll"), "-filetype=obj", "-o", object)
+		for _, flags := range []string{"-d", "-d --symbolize-operands -j .text -j .rodata"} {
+			text, err := exec.Command("llvm-objdump-22", append(strings.Fields(flags), object)...).Output()
+			program, failure := asm.Parse(string(text), asm.Options{CPU: c[1]})
+			if err != nil || failure != nil {
+				t.Fatal(err, failure)
+			}
+			m, problems := New(program, parseLaunch(t, readFile(t, stem+".launch.json")), Options{})
+			if m == nil {
+				t.Fatal(problems)
+			}
+			if fault := m.Run(); fault != nil {
+				t.Fatalf("%v, %s: %v", c, flags, fault)
+			}
+			requireExpected(t, m.Args(), readFile(t, stem+".expect.json"))
+		}
+	}
+}
