@@ -3,7 +3,7 @@
 //
 // llc's MIR falls through between blocks, copies to and from SCC, and has pseudo-instructions and
 // placeholder registers that gfxc does without. Those are rewritten or dropped. Whatever is still
-// unknown after that is an error, since it could only be printed back.
+// unknown after that is an error, since it could only be printed back, and so is whatever the verifier finds.
 package conform
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/mir/verify"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -34,6 +35,19 @@ func Run(f *mir.Func) {
 	}
 	if f.Has&(mir.Allocated|mir.ExecLowered) == 0 {
 		f.SortBlocks()
+	}
+	check(f)
+}
+
+// check leaves out the banks of generic registers, since the ones that were just made have none.
+func check(f *mir.Func) {
+	has := f.Has
+	if has&mir.Selected == 0 {
+		f.Has &^= mir.BanksSelected | mir.BanksLegal
+	}
+	fault := new(verify.Verifier).Run(f)
+	if f.Has = has; fault != nil {
+		diag.Fail(fault.Pos, "%s", fault.Text)
 	}
 }
 
@@ -76,6 +90,8 @@ func instruction(f *mir.Func, in *mir.Instr) {
 	case isIntrinsic(in):
 		controlIntrinsic(f, in)
 		abiIntrinsic(f, in)
+	case (in.Op == isa.V_MAD_U16_e64 || in.Op == isa.V_MAD_I16_e64) && in.Op.For(f.Target) != in.Op && in.Dst().IsVirtual():
+		legacyMultiplyAdd(f, in)
 	case in.Op.IsMachine() && !in.Op.On(f.Target):
 		f.Unsupported(in.Pos, in.Op.String())
 	}
@@ -131,6 +147,13 @@ func frameAddress(f *mir.Func, in *mir.Instr, object mir.Operand) mir.Operand {
 	b, address := f.Before(in), f.NewVirtual(bank, 1)
 	b.Machine(move, mir.Def(address), object)
 	return mir.Use(address)
+}
+
+// legacyMultiplyAdd replaces the form that gfx9 keeps from gfx8, which clears the high half of its result.
+func legacyMultiplyAdd(f *mir.Func, in *mir.Instr) {
+	b, half := f.Before(in), f.NewLike(in.Dst())
+	b.Machine(in.Op, mir.Def(half), *in.Operand(isa.Src0), *in.Operand(isa.Src1), *in.Operand(isa.Src2)).Set(isa.Clamp, in.Field(isa.Clamp))
+	replace(f, in, b.Machine(isa.V_AND_B32_e32, in.Ops[0], mir.Imm(0xffff), mir.Use(half)))
 }
 
 func copySCC(f *mir.Func, in *mir.Instr) {

@@ -70,8 +70,8 @@ func TestResumesItsOwnMIR(t *testing.T) {
 func TestFinishesLLCsMIR(t *testing.T) {
 	for _, c := range []struct{ kernel, cpu, theirs, ours string }{
 		{"calls", "gfx900", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
-		{"histogram", "gfx942", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
-		{"saxpy", "gfx900", "-global-isel -stop-after=instruction-select", "-start-after=instruction-select"},
+		{"byte_struct", "gfx942", "-stop-before=si-fold-operands", "-start-before=si-fold-operands"},
+		{"dot", "gfx900", "-global-isel -stop-after=instruction-select", "-start-after=instruction-select"},
 		{"struct_copy", "gfx900", "-global-isel -stop-after=irtranslator", "-start-after=irtranslator"},
 		{"generic_pointer", "gfx803", "-global-isel -stop-after=irtranslator", "-start-after=irtranslator"},
 		{"launch_ids", "gfx1200", "-global-isel -stop-after=irtranslator", "-start-after=irtranslator"},
@@ -95,6 +95,8 @@ func TestNamesWhatItCannotCompile(t *testing.T) {
 		"%0:vgpr_32 = V_NOT_B32_e32 0, 0":              "takes 2 explicit operands",
 		"%0:vgpr_32 = V_LSHL_B32_e64 1, 2":             "not supported on gfx900",
 		"%0:vgpr_32 = V_NOT_B32_e32 $xnack_mask_lo":    "the operand '$xnack_mask_lo'",
+		"%0:vgpr_32 = V_NOT_B32_e32 %1:vgpr_32":        "has no definition",
+		"%0:vgpr_32 = V_NOT_B32_e32 %subreg.sub0":      "a register or a constant",
 		"undef %0.sub0:vreg_64 = V_NOT_B32_e32 $vgpr0": "needs SSA form",
 	} {
 		_, err := compile("name: f\nbody: |\n  bb.0:\n    "+line+"\n    S_ENDPGM 0\n", "gfx900", "-start-before=si-fold-operands")

@@ -48,6 +48,8 @@ func (v *Verifier) machineOperand(in *mir.Instr, i int) {
 	switch {
 	case o.Kind == mir.KindBlock && files&isa.Block == 0, o.IsImm() && files&(isa.Field|isa.Inline|isa.Literal) == 0:
 		v.report(in, "operand %d must be a register", i)
+	case o.Kind >= mir.KindSub && o.Kind <= mir.KindClobbers, o.Kind == mir.KindReg && o.Reg == 0 && slot.Role.IsSource() && o.Flags&mir.FlagUndef == 0:
+		v.report(in, "operand %d must be a register or a constant", i)
 	case o.Reg == 0 || o.Reg.IsPhysical() && o.Reg.Unit() == mir.UnitNull:
 	case files&bankFiles[f.BankOf(o.Reg)] == 0:
 		v.report(in, "operand %d is in the wrong register file", i)

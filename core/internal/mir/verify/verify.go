@@ -300,6 +300,7 @@ func (v *Verifier) phi(in *mir.Instr) {
 			v.report(in, "a phi takes only virtual registers")
 		case in.Op == isa.G_PHI && f.TypeOf(o.Reg) != f.TypeOf(in.Dst()), f.Has&mir.Selected != 0 && f.Dwords(o) != f.Dwords(in.Ops[0]):
 			v.report(in, "the values of the phi differ in type or width")
+		case f.Pasted != nil && f.BankOf(in.Dst()).IsVector(): // llc leaves the copy from an SGPR to a later pass
 		case f.Has&mir.BanksLegal != 0 && f.BankOf(o.Reg).IsScalar() != f.BankOf(in.Dst()).IsScalar() &&
 			(f.Has&mir.Selected != 0 || f.BankOf(in.Dst()).IsScalar()):
 			v.report(in, "the values of the phi differ in bank")
