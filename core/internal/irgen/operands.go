@@ -53,7 +53,7 @@ func (b *body) fresh(t typ) *value {
 		return v
 	case t.isInt() && t.bits == 1:
 		return b.comparison(t.lanes)
-	case t.isVector() && (!t.isWholeBytes() || t.lanes <= 4 && b.chance(25)):
+	case t.isVector() && (!t.isWholeBytes() || t.size() > maxLoad || t.lanes <= 4 && b.chance(25)):
 		return b.buildVector(t)
 	case t.isInt():
 		source := b.pooled(func(u typ) bool { return u.isInt() && u.lanes == t.lanes && u.bits > 1 && u != t })
