@@ -47,10 +47,12 @@ func (s *sinker) run(f *mir.Func) {
 }
 
 func (s *sinker) note(in *mir.Instr) {
+	// What reads other lanes may need them computed under the wider mask that they had.
+	crossesLanes := in.Has(isa.Convergent | isa.NeedsQuads | isa.Matrix)
 	for _, o := range in.Ops {
 		if o.IsUse() && o.Reg.IsVirtual() {
 			r := &s.readers[o.Reg]
-			r.block, r.scattered = in.Block, r.scattered || r.block != nil && r.block != in.Block
+			r.block, r.scattered = in.Block, r.scattered || crossesLanes || r.block != nil && r.block != in.Block
 		}
 	}
 }
