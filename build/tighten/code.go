@@ -35,6 +35,8 @@ type function struct {
 	again, unwind label
 	// mentions are the constants of the code that name a place.
 	mentions []mention
+	// faultAddress is the old place of one of the failed checks that opFault stands for.
+	faultAddress int
 }
 
 type mention struct {
@@ -51,15 +53,13 @@ const (
 	backwardJump
 	// final is the return address of a call that never unwinds, or never comes back.
 	final
-	// nilCheck is a final address of which the runtime reads only the frame's size.
-	nilCheck
 )
 
-// tightenCode rewrites the code section, and the records of the functions whose places it numbers anew.
+// tightenCode rewrites the code section, to which it adds faultFunction, and the records of the functions whose places it numbers anew.
 func tightenCode(content []byte, names []string, imports int, records map[int]*record) []byte {
 	r := reader(content)
 	count := r.number()
-	out := appendNumber(nil, count)
+	out := appendNumber(nil, count+1)
 	for i := range count {
 		body := reader(r.sized())
 		f := function{number: firstFunctionNumber + int64(i), names: names, declarations: body.number()}
@@ -71,28 +71,50 @@ func tightenCode(content []byte, names []string, imports int, records map[int]*r
 		f.locals = start[:len(start)-len(body)]
 		f.code, f.labels = decode(body)
 		if f.findSwitch() {
-			f.rewrite()
-			// The runtime starts some of its own functions at places that no return address names.
-			if record := records[int(f.number)]; record != nil && !record.hasHiddenPlaces && !strings.HasPrefix(names[imports+i], "runtime.") {
-				f.renumber(record)
-			}
-			f.joinBranches()
-			f.dropUnusedBlocks()
+			f.tighten(names[imports+i], records[int(f.number)])
 		}
 		out = appendSized(out, encode(append(appendNumber(nil, f.declarations), f.locals...), f.code, f.labels))
 	}
-	return out
+	return appendSized(out, faultFunction(names))
+}
+
+func (f *function) tighten(name string, record *record) {
+	// The runtime starts some of its own functions at places that no return address names.
+	mayRenumber := record != nil && !record.hasHiddenPlaces && !strings.HasPrefix(name, "runtime.")
+	if mayRenumber {
+		f.shareFaults()
+	}
+	f.rewrite()
+	if mayRenumber {
+		f.renumber(record)
+	}
+	f.joinBranches()
+	for range 2 { // each uncovers work for the other
+		f.dropUnusedBlocks()
+		f.dropDeadCode()
+	}
+	f.peephole()
+}
+
+func (f *function) findEnds() {
+	f.ends = make([]int, f.labels)
+	for i, in := range f.code {
+		if in.op == opEnd {
+			f.ends[in.label] = i
+		}
+	}
+}
+
+func (f *function) isJump(code []instruction) bool {
+	return startsWith(code, opI32Const, opLocalSet, opBr) && code[1].value == placeLocal && code[2].label == f.again
 }
 
 // findSwitch reports whether the function has the usual form. Some that are written in assembly do not.
 func (f *function) findSwitch() bool {
 	at := slices.IndexFunc(f.code, func(in instruction) bool { return in.op == opBrTable })
 	reads := 0
-	f.ends = make([]int, f.labels)
-	for i, in := range f.code {
-		if in.op == opEnd {
-			f.ends[in.label] = i
-		}
+	f.findEnds()
+	for _, in := range f.code {
 		if in.op == opLocalGet && in.value == placeLocal {
 			reads++
 		}
@@ -120,7 +142,7 @@ func (f *function) rewrite() {
 	for i := 0; i < len(f.code); i++ {
 		in, rest := f.code[i], f.code[i:]
 		switch {
-		case startsWith(rest, opI32Const, opLocalSet, opBr) && rest[1].value == placeLocal && rest[2].label == f.again:
+		case f.isJump(rest):
 			if target := f.labelOf(int(in.value)); f.ends[target] > i {
 				out = append(out, instruction{op: opBr, label: target})
 			} else {
@@ -155,10 +177,8 @@ func (f *function) afterCall(at, next int) []instruction {
 		panic("a call has no return address")
 	}
 	resumesAt := f.ends[f.labelOf(address.place)]
-	switch {
-	case call.op == opCall && f.names[call.value] == "runtime.sigpanic":
-		address.kind = nilCheck
-	case resumesAt < at || f.code[resumesAt+1].op != opUnreachable:
+	isNilCheck := call.op == opCall && f.names[call.value] == "runtime.sigpanic"
+	if !isNilCheck && (resumesAt < at || f.code[resumesAt+1].op != opUnreachable) {
 		address.kind = resumable
 		return append(slices.Clone(f.code[at+1:at+3]), f.unwindIfAsked()...)
 	}

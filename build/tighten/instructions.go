@@ -7,9 +7,11 @@ import (
 
 const (
 	opUnreachable  = 0x00
+	opNop          = 0x01
 	opBlock        = 0x02
 	opLoop         = 0x03
 	opIf           = 0x04
+	opElse         = 0x05
 	opEnd          = 0x0b
 	opBr           = 0x0c
 	opBrIf         = 0x0d
@@ -23,6 +25,7 @@ const (
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstAccess  = 0x28
+	opFirstStore   = 0x36
 	opI64Store     = 0x37
 	opLastAccess   = 0x3e
 	opMemorySize   = 0x3f
@@ -31,10 +34,17 @@ const (
 	opI64Const     = 0x42
 	opF32Const     = 0x43
 	opF64Const     = 0x44
+	opI32Eqz       = 0x45
+	opI64Eqz       = 0x50
+	opI32Add       = 0x6a
 	opI32Sub       = 0x6b
 	opI64Add       = 0x7c
+	opI32Wrap      = 0xa7
+	opI64Extend    = 0xad
 	opLastNumeric  = 0xc4
 	opExtended     = 0xfc
+	// opFault is no opcode of WebAssembly. It stands for the failure of a check until places are numbered.
+	opFault = 0xff
 
 	noResult = 0x40
 	typeI32  = 0x7f
@@ -60,6 +70,8 @@ type instruction struct {
 }
 
 func opens(op byte) bool { return op == opBlock || op == opLoop || op == opIf }
+
+func isControl(op byte) bool { return op != opNop && op <= opCallIndirect || op == opFault }
 
 func hasIndex(op byte) bool { return op == opCall || op >= opLocalGet && op <= opGlobalSet }
 

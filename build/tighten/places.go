@@ -9,16 +9,15 @@ import (
 // baseLocal is a new local, after the place and the stack pointer, for the high part of every return address.
 const baseLocal = 2
 
-// renumber numbers a function's places from 1, with those at which it can start first, and gives one number to final
+// renumber numbers a function's places densely, with those at which it can start first, and gives one number to final
 // addresses that the runtime cannot tell apart. The switch then has no idle entries. And since a return address becomes
 // a local plus a small number, a call is the same bytes in every function, which is what compresses.
 func (f *function) renumber(record *record) {
 	mentions := slices.Clone(f.mentions)
 	slices.SortStableFunc(mentions, func(a, b mention) int { return cmp.Compare(a.kind, b.kind) })
-	table := []label{f.labelOf(0)}
-	old := []int{0}
+	table := []label{f.labelOf(0), faultPlace: f.labelOf(0)}
+	old := []int{0, faultPlace: f.faultAddress}
 	starts, finals := map[label]int{table[0]: 0}, map[facts]int{}
-	sizes := map[int]int{}
 	numbers := map[int]int64{}
 	for _, m := range mentions {
 		known := record.factsAt(m.place)
@@ -28,8 +27,6 @@ func (f *function) renumber(record *record) {
 			number, found = starts[f.labelOf(m.place)]
 		case final:
 			number, found = finals[known]
-		case nilCheck:
-			number, found = sizes[known.frameSize]
 		}
 		if m.place == 0 {
 			number = 0 // the runtime knows the entry by its address
@@ -37,9 +34,6 @@ func (f *function) renumber(record *record) {
 			number, old = len(old), append(old, m.place)
 			if m.kind <= backwardJump {
 				table, starts[f.labelOf(m.place)] = append(table, f.labelOf(m.place)), number
-			}
-			if _, taken := sizes[known.frameSize]; !taken {
-				sizes[known.frameSize] = number
 			}
 			finals[known] = number
 		}
@@ -62,6 +56,9 @@ func (f *function) useNumbers(numbers map[int]int64, table []label) {
 	for at, in := range f.code {
 		number, mentioned := numbers[at]
 		switch {
+		case in.op == opFault:
+			out = append(out, f.faultCall()...)
+			continue
 		case mentioned && in.op == opI64Const:
 			out = append(out, instruction{op: opLocalGet, value: baseLocal}, instruction{op: opI64Const, value: number})
 			in = instruction{op: opI64Add}

@@ -38,11 +38,15 @@ const (
 
 // The values of package internal/abi that matter here.
 const (
-	mostTables       = 5
-	inlineIndexTable = 2
-	inlineTreeData   = 3
-	wrapperKind      = 23
-	noFuncData       = 1<<32 - 1
+	mostTables        = 5
+	unsafePointTable  = 0
+	inlineIndexTable  = 2
+	liveArgumentTable = 3
+	inlineTreeData    = 3
+	argumentData      = 5
+	liveArgumentData  = 6
+	wrapperKind       = 23
+	noFuncData        = 1<<32 - 1
 )
 
 var le = binary.LittleEndian
@@ -114,7 +118,7 @@ func (r *record) field(offset int) int { return int(le.Uint32(r.bytes[offset:]))
 
 func (r *record) setField(offset, value int) { le.PutUint32(r.bytes[offset:], uint32(value)) }
 
-// dropTracebackDetail removes files, lines and inlined calls; the runtime takes a table at offset 0 to be absent.
+// dropTracebackDetail removes files, lines, arguments and inlined calls; the runtime takes a table at offset 0 to be absent.
 // Tracebacks and runtime.Callers then know only the functions that have frames. The calls inlined into wrappers stay,
 // since recover counts frames through them.
 func (t *tables) dropTracebackDetail() {
@@ -123,6 +127,9 @@ func (t *tables) dropTracebackDetail() {
 	clear(t.files)
 	keepName := func(offset int) {
 		name, _, _ := bytes.Cut(names[offset:], []byte{0})
+		if open, end := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']'); open >= 0 && end > open+len("[...") {
+			name = slices.Concat(name[:open], []byte("[..."), name[end:]) // as tracebacks print type arguments
+		}
 		copy(t.names[offset:], name)
 	}
 	for _, r := range t.ordered {
@@ -130,12 +137,11 @@ func (t *tables) dropTracebackDetail() {
 		for _, field := range [...]int{funcFiles, funcLines, funcUnit, funcStartLine} {
 			r.setField(field, 0)
 		}
-		treeField := funcTables + 4*(len(r.others)+inlineTreeData)
-		if len(r.others) <= inlineIndexTable || r.others[inlineIndexTable] == nil ||
-			r.bytes[funcDataCount] <= inlineTreeData || uint32(r.field(treeField)) == noFuncData {
-			continue
-		}
-		tree := t.funcData[r.field(treeField):][:(slices.Max(r.others[inlineIndexTable])+1)*inlinedCallSize]
+		r.dropTable(unsafePointTable) // for preemption by signals, which wasm does not have
+		r.dropTable(liveArgumentTable)
+		r.dropData(argumentData)
+		r.dropData(liveArgumentData)
+		tree := t.inlineTree(r)
 		if r.bytes[funcKind] == wrapperKind {
 			for call := range slices.Chunk(tree, inlinedCallSize) {
 				keepName(int(le.Uint32(call[inlinedCallName:])))
@@ -143,8 +149,30 @@ func (t *tables) dropTracebackDetail() {
 			continue
 		}
 		clear(tree)
-		r.others[inlineIndexTable] = nil
-		le.PutUint32(r.bytes[treeField:], noFuncData)
+		r.dropTable(inlineIndexTable)
+		r.dropData(inlineTreeData)
+	}
+}
+
+func (t *tables) inlineTree(r *record) []byte {
+	if len(r.others) <= inlineIndexTable || r.others[inlineIndexTable] == nil {
+		return nil
+	}
+	calls := slices.Max(r.others[inlineIndexTable]) + 1
+	return t.funcData[r.field(r.dataField(inlineTreeData)):][:calls*inlinedCallSize]
+}
+
+func (r *record) dataField(index int) int { return funcTables + 4*(len(r.others)+index) }
+
+func (r *record) dropTable(index int) {
+	if index < len(r.others) {
+		r.others[index] = nil
+	}
+}
+
+func (r *record) dropData(index int) {
+	if index < int(r.bytes[funcDataCount]) {
+		le.PutUint32(r.bytes[r.dataField(index):], noFuncData)
 	}
 }
 

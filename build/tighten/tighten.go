@@ -2,7 +2,8 @@
 //
 // Go compiles each function to a loop around a switch, so that a goroutine can be resumed after any call, and sends
 // every jump through that switch. The pass over the code makes forward jumps direct, keeps in the switch only what
-// can be resumed, and makes calls look alike. The pass over the data drops the tables that only give tracebacks their lines, and joins the
+// can be resumed, makes calls look alike, and lets all of a function's failed checks
+// share one call. The pass over the data drops the tables that only give tracebacks their lines, and joins the
 // hundred thousand segments that the linker cuts it into. General optimizers such as wasm-opt can do none of this,
 // because it rests on Go's conventions.
 //
@@ -30,10 +31,11 @@ func Knows(version string) bool {
 const (
 	header = "\x00asm\x01\x00\x00\x00"
 
-	customSection = 0
-	importSection = 2
-	codeSection   = 10
-	dataSection   = 11
+	customSection   = 0
+	importSection   = 2
+	functionSection = 3
+	codeSection     = 10
+	dataSection     = 11
 )
 
 type section struct {
@@ -79,6 +81,11 @@ func Module(wasm []byte) (tight []byte, err error) {
 	tables.dropTracebackDetail()
 	code.content = tightenCode(code.content, names, imports, tables.records)
 	tables.writePCTables()
+	rewordFault(memory)
+	// The added function has the type of Go's own, which is the first.
+	types := reader(find(functionSection).content)
+	count := types.number()
+	find(functionSection).content = slices.Concat(appendNumber(nil, count+1), types, []byte{0})
 	data.content = writeMemory(memory)
 
 	tight = []byte(header)

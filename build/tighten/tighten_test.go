@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -47,6 +48,7 @@ func TestTightenedProgramBehavesAsNative(t *testing.T) {
 	wasi_snapshot_preview1.MustInstantiate(t.Context(), host)
 	var got strings.Builder
 	_, err = host.InstantiateWithConfig(t.Context(), tight, wazero.NewModuleConfig().WithStdout(&got).WithStderr(&got))
+	want = regexp.MustCompile(nilMessage+`|index out of range .* length 1 `).ReplaceAll(want, []byte(faultMessage))
 	if err != nil || got.String() != string(want) {
 		t.Errorf("%v\ngot:\n%s\nwant:\n%s", err, &got, want)
 	}
