@@ -24,6 +24,13 @@ var (
 	wasiEnv = []string{"GOOS=wasip1", "GOARCH=wasm"}
 )
 
+// coldPackages take little of a compile's time, so for wasm they are built without inlining, which saves a fifth
+// of their size. Doing that everywhere would nearly double the time.
+var coldPackages = []string{
+	"analysis/alloccheck", "asm", "emu/launch", "explain", "front/prepare", "generic/intrinsic", "generic/structure",
+	"input", "machine/exec", "machine/frame", "mir/conform", "mir/text", "mir/verify", "pipeline",
+}
+
 // buildPackage writes the two wasm builds and the npm package's scripts, none of which needs node_modules.
 func buildPackage() error {
 	if err := buildWasm(jsEnv, "./wasm", jsWasm); err != nil {
@@ -61,7 +68,11 @@ func buildPackage() error {
 // buildWasm keeps what the linker wrote, so that an unchanged program is not linked again.
 func buildWasm(env []string, pkg, output string) error {
 	linked := filepath.Join(linkedDir, filepath.Base(output))
-	if err := run(command(env, "go", "build", "-trimpath", "-buildvcs=false", "-o", linked, pkg)); err != nil {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-o", linked}
+	for _, cold := range coldPackages {
+		args = append(args, "-gcflags=./core/internal/"+cold+"=-l")
+	}
+	if err := run(command(env, "go", append(args, pkg)...)); err != nil {
 		return err
 	}
 	wasm, err := os.ReadFile(linked)

@@ -33,11 +33,15 @@ type Message struct {
 func (m *Message) Error() string { return m.Text }
 
 // Errorf returns an error at a position.
+//
+//go:noinline
 func Errorf(pos Pos, format string, args ...any) *Message {
 	return &Message{Error, pos, fmt.Sprintf(format, args...)}
 }
 
 // Fail abandons the current unit of work with an error about the input. It unwinds to the nearest Catch.
+//
+//go:noinline
 func Fail(pos Pos, format string, args ...any) {
 	panic(Errorf(pos, format, args...))
 }

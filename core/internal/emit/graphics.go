@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -247,7 +248,7 @@ func (w *moduleWriter) palRegisterList(pipeline *mapping, registers []palRegiste
 		return
 	}
 	pipeline.open(".registers")
-	slices.SortFunc(registers, func(a, b palRegister) int { return a.address - b.address })
+	sorting.Func(registers, func(a, b palRegister) int { return a.address - b.address })
 	list := mapping{text: &w.text, indent: "      "}
 	for i, r := range registers {
 		if i+1 < len(registers) && registers[i+1].address == r.address {

@@ -6,15 +6,17 @@ import (
 	"strings"
 )
 
-// text is assembly being written.
+// text is assembly being written. Its methods have hundreds of callers, and inlining them would bloat the download.
 type text struct{ buf []byte }
 
+//go:noinline
 func (w *text) str(parts ...string) {
 	for _, part := range parts {
 		w.buf = append(w.buf, part...)
 	}
 }
 
+//go:noinline
 func (w *text) put(s string) { w.buf = append(w.buf, s...) }
 func (w *text) char(c byte)  { w.buf = append(w.buf, c) }
 
@@ -29,15 +31,20 @@ func (w *text) dec(n int64) {
 	}
 }
 
+//go:noinline
 func (w *text) hex(n uint64) { w.buf = strconv.AppendUint(append(w.buf, "0x"...), n, 16) }
 
 // line writes the parts and ends the line.
+//
+//go:noinline
 func (w *text) line(parts ...string) {
 	w.str(parts...)
 	w.char('\n')
 }
 
 // number writes a line that ends in a number.
+//
+//go:noinline
 func (w *text) number(prefix string, n int) {
 	w.put(prefix)
 	w.dec(int64(n))

@@ -7,9 +7,6 @@
 package explain
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/emit"
 	"github.com/gfxc/gfxc/core/internal/ir"
@@ -98,7 +95,6 @@ func Module(functions []*Function, lineOf func(diag.Pos) int) *Explanation {
 			e.Instructions = append(e.Instructions, out)
 		}
 	}
-	slices.SortStableFunc(e.Instructions, func(a, b Instruction) int { return cmp.Compare(a.Line, b.Line) })
 	e.Sources = files.sources
 	return e
 }

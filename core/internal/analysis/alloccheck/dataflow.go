@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // A fact says that a location holds a symbol. Facts sort by symbol, and within one anywhere comes first.
@@ -145,7 +146,7 @@ func (d *dataflow) facts() []fact {
 			facts = append(facts, newFact(s, location(at)))
 		}
 	}
-	slices.Sort(facts)
+	sorting.Ascending(facts)
 	return facts
 }
 
@@ -183,7 +184,7 @@ func (d *dataflow) crossPhis(facts []fact, from, to *mir.Block) []fact {
 			}
 		}
 	}
-	slices.Sort(crossed)
+	sorting.Ascending(crossed)
 	return crossed
 }
 

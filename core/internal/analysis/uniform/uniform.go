@@ -13,6 +13,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // Way is how divergence reached a value.
@@ -143,7 +144,7 @@ func (u *Info) spread() {
 		}
 		// The later branches go first, so that the paths of an earlier one can skip their regions.
 		found := len(u.branches)
-		slices.SortFunc(u.branches, func(a, b *mir.Block) int { return int(u.blocks[b.ID].rank - u.blocks[a.ID].rank) })
+		sorting.Func(u.branches, func(a, b *mir.Block) int { return int(u.blocks[b.ID].rank - u.blocks[a.ID].rank) })
 		for _, b := range u.branches[:found] {
 			u.followPaths(b)
 		}

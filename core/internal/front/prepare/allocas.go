@@ -2,9 +2,9 @@ package prepare
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -210,7 +210,7 @@ func (s *promotion) partition(o *object, budget *uint64) bool {
 		o.parts = append(o.parts, whole)
 		return true
 	}
-	slices.SortStableFunc(o.accesses, func(a, b access) int { return cmp.Compare(a.offset, b.offset) })
+	sorting.Stable(o.accesses, func(a, b access) int { return cmp.Compare(a.offset, b.offset) })
 	for rest := o.accesses; len(rest) > 0; {
 		first := rest[0]
 		n, end, alike := 1, first.offset+first.size, true

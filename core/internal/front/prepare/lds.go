@@ -8,6 +8,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // ldsLayout gives addresses to the variables in LDS and GDS.
@@ -180,7 +181,7 @@ func (l *ldsLayout) end(g *ir.Global, address uint64) uint64 {
 }
 
 func (l *ldsLayout) placeCommon() {
-	slices.SortStableFunc(l.common, func(a, b *ir.Global) int {
+	sorting.Stable(l.common, func(a, b *ir.Global) int {
 		return cmp.Or(cmp.Compare(len(l.users[b]), len(l.users[a])), l.byPacking(a, b))
 	})
 	for _, g := range l.common {
@@ -206,7 +207,7 @@ func (l *ldsLayout) placeOwn(fr *frame) {
 		return
 	}
 	variables := l.calls.nodes[fr.entry.ID].variables
-	slices.SortStableFunc(variables, l.byPacking)
+	sorting.Stable(variables, l.byPacking)
 	fr.LDSOffsets = make(map[*ir.Global]uint32, len(variables))
 	for _, g := range variables {
 		switch {

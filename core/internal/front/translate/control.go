@@ -10,6 +10,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // returning is a block that leaves the function. One that is unreachable has no result.
@@ -70,7 +71,7 @@ func (p *Pass) switchOn(x mir.Reg, otherwise *mir.Block, cases []ir.Value) {
 			points = append(points, interval{v, v, p.blockOf(cases[1])})
 		}
 	}
-	slices.SortFunc(points, func(a, b interval) int { return cmp.Compare(a.low, b.low) })
+	sorting.Func(points, func(a, b interval) int { return cmp.Compare(a.low, b.low) })
 	impossible := p.fn.Inst(p.fn.Blocks[otherwise.ID].Insts[0]).Op == ir.Unreachable && len(points) > 0
 	for _, point := range points {
 		if n := len(intervals) - 1; n >= 0 && impossible {

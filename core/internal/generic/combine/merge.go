@@ -7,6 +7,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/analysis/alias"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -104,7 +105,7 @@ func (m *merger) close(i int) {
 	copy(m.groups[i:], m.groups[i+1:])
 	m.groups[len(m.groups)-1] = g // its storage serves the next group
 	m.groups = m.groups[:len(m.groups)-1]
-	slices.SortFunc(g.members, func(a, b member) int { return cmp.Or(cmp.Compare(a.offset, b.offset), a.order-b.order) })
+	sorting.Func(g.members, func(a, b member) int { return cmp.Or(cmp.Compare(a.offset, b.offset), a.order-b.order) })
 	for rest := g.members; len(rest) > 1; {
 		n, size := m.longestRun(rest)
 		if n > 1 && g.stores {

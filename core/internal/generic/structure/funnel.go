@@ -7,6 +7,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // route is an edge together with the lanes that take it. The routes of a block exclude each other.
@@ -75,7 +76,7 @@ func (p *Pass) funnel(sources []source, head *mir.Block, pos diag.Pos) *mir.Bloc
 			}
 		}
 	}
-	slices.SortFunc(targets, func(a, b *mir.Block) int { return int(p.node(a).rank - p.node(b).rank) })
+	sorting.Func(targets, func(a, b *mir.Block) int { return int(p.node(a).rank - p.node(b).rank) })
 
 	b := p.f.AtEnd(join)
 	b.Pos = pos

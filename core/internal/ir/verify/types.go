@@ -2,10 +2,10 @@ package verify
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // OperandCount fails unless a constant expression, an extractvalue or an insertvalue can have n operands.
@@ -135,7 +135,7 @@ func (c *checker) switchCases() {
 		}
 		cases = append(cases, c.args[i])
 	}
-	slices.Sort(cases)
+	sorting.Ascending(cases)
 	for i := 1; i < len(cases); i++ {
 		if cases[i] == cases[i-1] {
 			value, _ := c.m.SignedValue(cases[i])

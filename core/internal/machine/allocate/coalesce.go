@@ -5,6 +5,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // A column is a set of values that are to share a register. Columns that a tuple needs side by side
@@ -59,7 +60,7 @@ func (c *coalescer) run(code *live.Code) bool {
 			c.visit(&b.Steps[j], b.Depth)
 		}
 	}
-	slices.SortStableFunc(c.wishes, func(a, b wish) int { return b.urgency() - a.urgency() })
+	sorting.Stable(c.wishes, func(a, b wish) int { return b.urgency() - a.urgency() })
 	for _, w := range c.wishes {
 		if !c.join(c.columnOf(w.src), c.columnOf(w.dst), 0, false) {
 			c.unmet = append(c.unmet, w)

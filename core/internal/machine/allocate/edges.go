@@ -7,6 +7,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // edges is what the assigner keeps to join blocks.
@@ -252,7 +253,7 @@ func (a *assigner) placeSplitBlocks() {
 		return
 	}
 	f, split := a.f, a.split
-	slices.SortStableFunc(split, func(x, y splitBlock) int { return int(x.before - y.before) })
+	sorting.Stable(split, func(x, y splitBlock) int { return int(x.before - y.before) })
 	a.blocks = append(a.blocks[:0], f.Blocks...)
 	f.Blocks = f.Blocks[:0]
 	for i, b := range a.blocks {

@@ -7,6 +7,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -87,7 +88,7 @@ func (m *mover) addConstant(dst place, bits int32, v live.Value) {
 func (m *mover) flush(b mir.Builder) {
 	m.b = b
 	if slices.ContainsFunc(m.pending, func(mv move) bool { return mv.stackSlot() != 0 }) {
-		slices.SortStableFunc(m.pending, func(x, y move) int { return int(x.stackSlot() - y.stackSlot()) })
+		sorting.Stable(m.pending, func(x, y move) int { return int(x.stackSlot() - y.stackSlot()) })
 	}
 	for i, mv := range m.pending {
 		if need := int(max(mv.dst, mv.src)) + 1; need > len(m.readers) {

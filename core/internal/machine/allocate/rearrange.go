@@ -2,11 +2,11 @@ package allocate
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // layout is a choice of registers for one instruction.
@@ -62,7 +62,7 @@ func (a *assigner) placeOperands(s *live.Step) (live.File, bool) {
 		}
 	}
 	rank := func(i int) int { return int(s.Operands[i].Demand&live.Written) - 2*int(s.Operands[i].Width) }
-	slices.SortStableFunc(l.order, func(i, j int) int { return rank(i) - rank(j) })
+	sorting.Stable(l.order, func(i, j int) int { return rank(i) - rank(j) })
 	for _, i := range l.order {
 		o := &s.Operands[i]
 		best, least := nowhere, impossible

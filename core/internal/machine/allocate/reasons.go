@@ -7,6 +7,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // spillReasons holds why scalars and vectors were spilled, if anyone asked.
@@ -39,7 +40,7 @@ func (r *spillReasons) record(code *live.Code, files *files, file live.File, b *
 			}
 		}
 	}
-	slices.Sort(places)
+	sorting.Ascending(places)
 	peak := &b.Steps[step]
 	reason := mir.Reason{Kind: mir.WhySpill, Places: append([]diag.Pos{peak.In.Pos}, slices.Compact(places)...)}
 	if _, across := room(code, files, file, peak); peak.Kind == live.Call {

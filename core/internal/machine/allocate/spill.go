@@ -6,6 +6,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // An anchor is a place where a value would be stored, should it ever have to leave its register: right
@@ -322,7 +323,7 @@ func (p *spiller) insertStores() {
 			a.step++
 		}
 	}
-	slices.SortStableFunc(stores, func(a, b anchor) int {
+	sorting.Stable(stores, func(a, b anchor) int {
 		if a.block != b.block {
 			return int(a.block - b.block)
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/slab"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // spillJoins is what the spiller keeps to join blocks.
@@ -102,7 +103,7 @@ func (p *spiller) join(b *live.Block, arrivals [][]state) {
 	if cycle := p.code.F.Flow().Cycles.Of(b.MIR.ID); isHeader && cycle >= 0 {
 		keep = min(keep, max(all-int(p.excess[cycle]), 0))
 	}
-	slices.SortStableFunc(p.candidates, func(x, y candidate) int { return int(x.distance - y.distance) })
+	sorting.Stable(p.candidates, func(x, y candidate) int { return int(x.distance - y.distance) })
 	for _, c := range p.candidates[:min(keep, len(p.candidates))] {
 		var v live.Value
 		if int(c.index) < len(b.LiveIn) {

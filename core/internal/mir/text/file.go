@@ -1,12 +1,12 @@
 package text
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/sorting"
 )
 
 // File is a MIR text, split into its documents.
@@ -58,7 +58,7 @@ func (file *File) OrderAs(m *ir.Module) {
 	for i, f := range m.Functions {
 		places[f.Name] = i
 	}
-	slices.SortStableFunc(file.Functions, func(a, b Document) int { return places[a.Name] - places[b.Name] })
+	sorting.Stable(file.Functions, func(a, b Document) int { return places[a.Name] - places[b.Name] })
 }
 
 // IsOwn reports whether gfxc printed the file from IR.
