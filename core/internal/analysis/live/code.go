@@ -159,6 +159,9 @@ func (s *Step) Parts(o *Operand) []Part {
 type Phi struct {
 	Dst     Value
 	Sources []Value
+	// Shares is set if only the lanes of a then arm have the value, and their block moves no vector. It
+	// can then have the register of a value that waits for the else arm.
+	Shares bool
 }
 
 // None stands for no block.
@@ -181,6 +184,8 @@ type Block struct {
 	Edges []Edge
 	// LiveIn are the values that are live on entry, without the phis.
 	LiveIn []Value
+	// Waiting counts the last of LiveIn, which only the lanes of an else arm have.
+	Waiting int
 	// Head counts the steps up to and with the one that gives lanes back to EXEC, or the one of SetUp.
 	// No vector copy may come among them.
 	Head int
@@ -246,7 +251,7 @@ func (c *Code) NewValue(info Info) Value {
 func (c *Code) NewPhi(b *Block, dst Value) Phi {
 	sources := c.values.Take(len(b.Preds))
 	clear(sources)
-	return Phi{dst, sources}
+	return Phi{Dst: dst, Sources: sources}
 }
 
 // NewCopy returns a step that copies before an instruction, and records the sources of the new values.

@@ -170,7 +170,7 @@ func (l *liveness) publishEntries() {
 				l.liveIn = append(l.liveIn, Value(v))
 			}
 		}
-		l.Blocks[i].LiveIn = l.liveIn[start:]
+		l.Blocks[i].LiveIn, l.Blocks[i].Waiting = l.liveIn[start:], len(l.entries.Of(2*i+1))
 	}
 	for i := range l.Blocks {
 		for j := range l.Blocks[i].Edges {
@@ -185,14 +185,13 @@ func (l *liveness) publishEntries() {
 // scan goes through a block backwards.
 func (l *liveness) scan(b *Block) {
 	b.Pressure = [RegisterFiles]int32{}
-	for _, e := range b.Edges {
-		for _, v := range e.Live {
-			l.open(v, b.End)
-		}
-		for _, phi := range l.Blocks[e.To].Phis {
-			l.open(phi.Sources[e.Index], b.End)
-		}
+	shares := b.Waiting > 0 && !l.touchesVectors(b)
+	l.openEdges(b, false)
+	for i := range b.Phis {
+		phi := &b.Phis[i]
+		phi.Shares = shares && l.until[phi.Dst] == 0 && l.Values[phi.Dst].File.IsVector() && phi.Sources[slices.Index(b.Preds, b.Fork)] == 0
 	}
+	l.openEdges(b, true)
 	for i := len(b.Steps) - 1; i >= 0; i-- {
 		l.scanStep(b, &b.Steps[i], b.ReadPoint(i))
 	}
@@ -201,14 +200,44 @@ func (l *liveness) scan(b *Block) {
 	}
 	l.measure(b)
 	for _, phi := range b.Phis {
+		// One that shares is given the block's first point, and those that wait the rest.
+		if phi.Shares {
+			l.until[phi.Dst] = b.Start + 1
+		}
 		l.close(phi.Dst, b.Start)
 	}
-	for _, v := range b.LiveIn {
-		l.close(v, b.Start)
+	for i, v := range b.LiveIn {
+		if shares && i >= len(b.LiveIn)-b.Waiting {
+			l.close(v, b.Start+1)
+		} else {
+			l.close(v, b.Start)
+		}
 	}
 	for file, n := range b.Pressure {
 		l.Pressure[file] = max(l.Pressure[file], n)
 	}
+}
+
+// openEdges makes live what goes to the block's Parted, or what goes anywhere else.
+func (l *liveness) openEdges(b *Block, parted bool) {
+	for _, e := range b.Edges {
+		if (e.To == b.Parted) != parted {
+			continue
+		}
+		for _, v := range e.Live {
+			l.open(v, b.End)
+		}
+		for _, phi := range l.Blocks[e.To].Phis {
+			l.open(phi.Sources[e.Index], b.End)
+		}
+	}
+}
+
+func (l *liveness) touchesVectors(b *Block) bool {
+	isVector := func(p Part) bool { return l.Values[p.Value].File.IsVector() }
+	return slices.ContainsFunc(b.Steps, func(s Step) bool {
+		return s.Kind == Call || slices.ContainsFunc(s.Uses, isVector) || slices.ContainsFunc(s.Defs, isVector)
+	})
 }
 
 func (l *liveness) scanStep(b *Block, s *Step, read int32) {

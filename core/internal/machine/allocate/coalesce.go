@@ -34,6 +34,7 @@ type coalescer struct {
 	// names maps each copy that has become its source to that source, and other values to themselves.
 	names  []live.Value
 	wishes []wish
+	met    []bool
 	// unmet are the wishes that are left for the choice of registers.
 	unmet []wish
 	rows  [2][]int32
@@ -48,6 +49,7 @@ func (c *coalescer) run(code *live.Code) bool {
 	c.code, c.wishes, c.unmet = code, c.wishes[:0], c.unmet[:0]
 	c.store.Reset()
 	c.columns = slab.Zeroed(c.columns, len(code.Values))
+	c.met = slab.Zeroed(c.met, len(code.Values))
 	c.names = slab.Zeroed(c.names, len(code.Values))
 	for v := range code.Values {
 		c.columns[v] = column{segments: code.Segments(live.Value(v)), parent: int32(v), align: 1, file: code.Values[v].File}
@@ -101,12 +103,23 @@ func (c *coalescer) visitEdges(b *live.Block) {
 			src := phi.Sources[e.Index]
 			c.addWish(wish{phi.Dst, src, min(b.Depth, to.Depth), true})
 			narrowed := b.Parted != live.None && b.Parted != e.To && c.code.Values[phi.Dst].File.IsVector()
-			if src == 0 || len(b.Edges) == 1 || narrowed {
+			if src == 0 || len(b.Edges) == 1 || narrowed || c.isFirstUseOfShared(src, b) {
 				continue
 			}
 			c.claim(phi.Dst, live.Segment{From: b.ReadPoint(b.Tail), To: b.End, Value: -src})
 		}
 	}
+}
+
+// isFirstUseOfShared reports whether a value is a phi of a block that shares its register, and is met
+// for the first time. It then needs no copy, and a claim would only keep it from sharing.
+func (c *coalescer) isFirstUseOfShared(v live.Value, b *live.Block) bool {
+	if b.Waiting == 0 || c.met[v] {
+		return false
+	}
+	c.met[v] = true
+	segments := c.code.Segments(v)
+	return len(segments) == 1 && segments[0].From == b.Start && segments[0].To == b.Start+1
 }
 
 // claim keeps a value's register from others where the value is not live, if its column is free there.

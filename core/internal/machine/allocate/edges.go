@@ -70,7 +70,8 @@ func (a *assigner) chooseEntry(at int32) {
 		}
 		return
 	}
-	var taken mir.UnitSet
+	// Of the taken registers, the lent ones are free in the lanes that come from a then arm.
+	var taken, lent mir.UnitSet
 	claim := func(p place) place {
 		if taken.Has(p.unit()) {
 			return nowhere
@@ -89,10 +90,15 @@ func (a *assigner) chooseEntry(at int32) {
 		if entry[i] = a.plan.home(v); !a.inRegister(v) {
 			continue
 		}
-		if i < len(b.LiveIn) && entry[i] != a.where[v] {
+		switch isPhi := i >= len(b.LiveIn); {
+		case !isPhi && entry[i] != a.where[v]:
 			entry[i] = nowhere
-		} else {
-			entry[i] = claim(entry[i])
+		case isPhi && b.Phis[i-len(b.LiveIn)].Shares && lent.Has(entry[i].unit()):
+			lent.Remove(entry[i].reg())
+		default:
+			if entry[i] = claim(entry[i]); entry[i] != nowhere && !isPhi && i >= len(b.LiveIn)-b.Waiting {
+				lent.Add(entry[i].reg())
+			}
 		}
 	}
 	for i := range b.LiveIn {

@@ -33,6 +33,27 @@ loop:
 exit:
   ret i64 %next
 }`
+	const arms = `define i32 @f(i32 %x, ptr addrspace(1) %p) {
+  br label %loop
+loop:
+  %n = phi i32 [%x, %0], [%next, %latch]
+  %odd = trunc i32 %n to i1
+  br i1 %odd, label %up, label %down
+up:
+  %more = mul i32 %n, 7
+  store volatile i32 %more, ptr addrspace(1) %p
+  br label %latch
+down:
+  %less = lshr i32 %n, 1
+  %ignored = load volatile i32, ptr addrspace(1) %p
+  br label %latch
+latch:
+  %next = phi i32 [%more, %up], [%less, %down]
+  %done = icmp ult i32 %next, 9
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 %next
+}`
 	const elements = `define amdgpu_kernel void @f(ptr addrspace(1) %out, float %a, i32 %n) {
   br label %loop
 loop:
@@ -55,6 +76,7 @@ exit:
 	for _, c := range []struct{ source, cpu, copies string }{
 		{divergent, "gfx900", `_mov_|s_branch`},
 		{divergent, "gfx1100", `_mov_|s_branch`},
+		{arms, "gfx900", `_mov_`},
 		{elements, "gfx908", `v_accvgpr`},
 	} {
 		if loop := loopOf(t, c.source, c.cpu); regexp.MustCompile(c.copies).MatchString(loop) {

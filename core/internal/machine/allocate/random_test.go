@@ -182,7 +182,16 @@ func (g *generator) branch(depth, kind int) {
 	}
 	from, before := g.arm(join)
 	g.region(depth)
-	g.join(join, from, before)
+	// The else arm reads the vectors from before the branch, so its lanes need nothing from the phis.
+	skipping := slices.Clone(before)
+	for i, r := range before {
+		if kind == 2 && g.f.BankOf(r) != mir.SGPR && g.IntN(4) > 0 {
+			skipping[i] = g.f.NewLike(r)
+			b := g.f.BeforeTerminator(from)
+			b.Emit(isa.IMPLICIT_DEF, mir.Def(skipping[i]))
+		}
+	}
+	g.join(join, from, skipping)
 	if kind == 2 {
 		join = g.f.NewBlock()
 		saved = g.b.Emit(isa.SI_ELSE, mir.Def(g.f.NewLike(saved)), mir.Use(saved), mir.Label(join)).Dst()
