@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -44,10 +45,18 @@ type console struct {
 }
 
 func main() {
-	// A compile is short and reuses its storage, so collecting pays only when memory grows large.
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(512 << 20)
+	putOffCollecting()
 	os.Exit(console{os.Stdin, os.Stdout, os.Stderr}.main(os.Args[1:]))
+}
+
+// putOffCollecting lets the heap grow large before its first collection, since a compile is short and
+// reuses its storage. From then on the collector keeps its usual pace.
+func putOffCollecting() {
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(256<<20)
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }
 
 func (c console) main(args []string) (status int) {
