@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"fmt"
 	"os"
 	"os/exec"
@@ -22,7 +24,11 @@ func benchSizes() error {
 	if err != nil {
 		return err
 	}
-	figure("Wasm, gzipped", "%.2f MB", float64(len(wasm))/1e6)
+	plain, err := os.ReadFile(jsWasm)
+	if err != nil {
+		return err
+	}
+	figure("Wasm, gzipped as the site has it", "%.2f MB (%.2f MB by compress/gzip)", float64(len(wasm))/1e6, float64(gzippedSize(plain))/1e6)
 	page, err := os.ReadFile(siteDir + "/index.html")
 	if err != nil {
 		return err
@@ -33,7 +39,7 @@ func benchSizes() error {
 		if err != nil {
 			return err
 		}
-		sizes[match[1]] = len(gzipped(script))
+		sizes[match[1]] = gzippedSize(script)
 	}
 	total := 0
 	for _, size := range sizes {
@@ -41,6 +47,15 @@ func benchSizes() error {
 	}
 	figure("Page scripts before the first ISA, gzipped", "%d KB", total/1000)
 	return nil
+}
+
+// gzippedSize ignores errors: the level is valid, and writes to a buffer do not fail.
+func gzippedSize(data []byte) int {
+	var buffer bytes.Buffer
+	writer, _ := gzip.NewWriterLevel(&buffer, gzip.BestCompression)
+	writer.Write(data)
+	writer.Close()
+	return buffer.Len()
 }
 
 // growthSteps are repeated to make a long kernel. Each turns %x.{this} into %x.{next}.

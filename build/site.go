@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -64,21 +62,28 @@ func buildSite() error {
 	return writeSite(files)
 }
 
+// compressedWasm uses libdeflate, whose files are a fifteenth smaller than compress/gzip's best. That takes
+// seconds, so the result is kept until the wasm changes.
 func compressedWasm() ([]byte, error) {
+	const script = `import { readFileSync, writeFileSync } from "node:fs";
+		import { gzip } from "libdeflate";
+		writeFileSync(process.argv[2], gzip(readFileSync(process.argv[1]), 12));`
 	wasm, err := os.ReadFile(jsWasm)
 	if err != nil {
 		return nil, err
 	}
-	return gzipped(wasm), nil
-}
-
-// gzipped ignores errors: the level is valid, and writes to a buffer do not fail.
-func gzipped(data []byte) []byte {
-	var buffer bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&buffer, gzip.BestCompression)
-	writer.Write(data)
-	writer.Close()
-	return buffer.Bytes()
+	kept := filepath.Join(linkedDir, digest(wasm)+".gz")
+	if compressed, err := os.ReadFile(kept); err == nil {
+		return compressed, nil
+	}
+	older, _ := filepath.Glob(filepath.Join(linkedDir, "*.gz"))
+	for _, name := range older {
+		os.Remove(name)
+	}
+	if err := run(command(nil, "node", "--input-type=module", "--eval", script, jsWasm, kept)); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(kept)
 }
 
 func digest(data []byte) string {

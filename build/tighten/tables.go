@@ -17,7 +17,11 @@ const (
 	headerFunctions     = 64
 	functionEntrySize   = 8
 
+	moduleBuckets  = 19 * 8
 	moduleFuncData = 40 * 8
+
+	bucketSize         = 20
+	bucketsPerFunction = 16
 
 	funcNumber      = 0
 	funcName        = 4
@@ -53,7 +57,7 @@ var le = binary.LittleEndian
 
 // tables are the parts of memory in which the runtime looks up functions.
 type tables struct {
-	names, files, pcTables, funcData []byte
+	names, files, pcTables, funcData, buckets []byte
 	// records is by the function's number.
 	records map[int]*record
 	ordered []*record
@@ -94,6 +98,7 @@ func findTables(memory []byte) *tables {
 			files:    header[offset(headerUnits):offset(headerPCTables)],
 			pcTables: header[offset(headerPCTables):offset(headerFunctions)],
 			funcData: memory[le.Uint64(memory[module+moduleFuncData:]):],
+			buckets:  memory[le.Uint64(memory[module+moduleBuckets:]):],
 			records:  map[int]*record{},
 		}
 		index := header[offset(headerFunctions):]
@@ -176,6 +181,15 @@ func (r *record) dropData(index int) {
 	}
 }
 
+// coarsenBuckets makes the index of functions by address repeat itself. Each bucket names the record from which the
+// runtime searches on, so an earlier record is as right, and a few steps slower.
+func (t *tables) coarsenBuckets() {
+	const step = 8
+	for bucket := range slices.Chunk(t.buckets[:(len(t.ordered)-1)*bucketsPerFunction*bucketSize], bucketSize) {
+		le.PutUint32(bucket, le.Uint32(bucket)/step*step)
+	}
+}
+
 // valueAt gives what the runtime would: -1 from a table that is absent.
 func valueAt(table []int, place int) int {
 	if place < 0 || place >= len(table) {
@@ -208,7 +222,7 @@ func (r *record) renumber(old []int) {
 		for _, place := range old[1:] {
 			values = append(values, valueAt(table, place-1))
 		}
-		r.others[i] = append(values, -1)
+		r.others[i] = values
 	}
 }
 
@@ -259,7 +273,11 @@ func appendPCTable(out []byte, values []int) []byte {
 		for run < len(values) && values[run] == values[0] {
 			run++
 		}
-		out = appendNumber(binary.AppendVarint(out, int64(values[0]-last)), run)
+		length := run
+		if run == len(values) {
+			length = 1 << placeBits // no place lies further, and tables that differ only in their length become one
+		}
+		out = appendNumber(binary.AppendVarint(out, int64(values[0]-last)), length)
 		last, values = values[0], values[run:]
 	}
 	return append(out, 0)

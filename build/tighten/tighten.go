@@ -81,6 +81,7 @@ func Module(wasm []byte) (tight []byte, err error) {
 	tables.dropTracebackDetail()
 	code.content = tightenCode(code.content, names, imports, tables.records)
 	tables.writePCTables()
+	tables.coarsenBuckets()
 	rewordFault(memory)
 	// The added function has the type of Go's own, which is the first.
 	types := reader(find(functionSection).content)

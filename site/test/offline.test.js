@@ -90,7 +90,9 @@ test("the single file works alone in another folder", async (t) => {
   assert.equal(await page.getByLabel("Target", { exact: true }).inputValue(), "gfx900");
 });
 
-test("the site holds one wasm file", () => {
+test("the site holds one wasm file, of at most 2 MB", () => {
   const files = readdirSync(SITE, { recursive: true }).filter((name) => /\.wasm(\.gz)?$/.test(name));
   assert.equal(files.length, 1);
+  const { length } = readFileSync(join(SITE, files[0]));
+  assert.ok(length <= 2_000_000, `${files[0]} has ${length} bytes`);
 });
