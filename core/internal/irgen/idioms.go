@@ -8,7 +8,7 @@ var idioms = [...]func(b *body, t typ) *value{
 	(*body).narrowProduct, (*body).highProduct, (*body).clamp, (*body).median, (*body).selectedExtreme,
 	(*body).carryChain, (*body).fusedPair, (*body).fusedPair, (*body).fusedPair, (*body).packing,
 	(*body).flagged, (*body).speculatedShift, (*body).booleanArithmetic, (*body).constantChain,
-	(*body).constantChain, (*body).narrowComparison, (*body).distance, (*body).byteProducts,
+	(*body).constantChain, (*body).narrowComparison, (*body).distance, (*body).byteProducts, (*body).strides,
 }
 
 func (b *body) idiomStatement() {
@@ -230,6 +230,16 @@ func (b *body) byteProducts(typ) *value {
 		sum = b.commuted("add", sum, b.op("mul", part(x, at), part(y, at)))
 	}
 	return sum
+}
+
+// strides makes base + step * count for neighbouring counts, as an unrolled loop does.
+func (b *body) strides(t typ) *value {
+	base, step, count := b.variable(t), b.variable(t), b.IntN(3)
+	for range b.between(1, 3) {
+		b.keep(b.commuted("add", base, b.opConstant("mul", step, count)))
+		count += oneOf(b, 1, 1, 1, 2)
+	}
+	return b.commuted("add", base, b.opConstant("mul", step, count))
 }
 
 // flagged makes an instruction whose flags hold.

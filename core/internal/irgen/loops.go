@@ -12,6 +12,11 @@ func (b *body) loopStatement() {
 		b.uniformOnly = b.chance(25)
 		limit = b.below(t, maxTrips)
 	}
+	more, add, step := b.word("ult slt ne ne"), oneOf(b, "add", "add nuw nsw"), 1
+	if more == "ne" && b.chance(50) {
+		add, step = "add", oneOf(b, -1, 3, 64)
+		limit = b.opConstant("mul", limit, step)
+	}
 	header := b.newLabel(b.newBlock("loop"), b.fork().pool, b.between(1, 4))
 	l.counter = b.newPhi(header.block, t, true)
 	l.counter.add(constant(t, 0), b.block, 1)
@@ -19,12 +24,12 @@ func (b *body) loopStatement() {
 	b.jump(header.block)
 	b.enter(header)
 	b.keep(l.counter.value)
-	l.next = b.opConstant(oneOf(b, "add", "add nuw nsw"), l.counter.value, 1)
+	l.next = b.opConstant(add, l.counter.value, step)
 
 	testFirst := b.chance(35)
 	if testFirst {
 		inside := b.newBlock("body")
-		l.breaks = append(l.breaks, b.branch(b.compare("ult", l.counter.value, limit), inside, l.exit))
+		l.breaks = append(l.breaks, b.branch(b.compare(more, l.counter.value, limit), inside, l.exit))
 		b.start(inside)
 		if !b.has(CrossLane | WaveReductions | Permutes) {
 			l.header = header
@@ -35,7 +40,7 @@ func (b *body) loopStatement() {
 	if testFirst {
 		b.jump(header.block)
 	} else {
-		l.breaks = append(l.breaks, b.branch(b.compare(b.word("ult slt"), l.counter.value, limit), header.block, l.exit))
+		l.breaks = append(l.breaks, b.branch(b.compare(more, l.counter.value, limit), header.block, l.exit))
 	}
 	b.join(l.exit, l.breaks)
 	// What the loop computed outlives it, whatever trip each lane left at.
