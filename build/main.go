@@ -84,6 +84,7 @@ func installNodeModules() error {
 		return nil
 	}
 	// The flags undo what an enclosing npm command passes down, and keep "prepare" from starting this build again.
+	// libdeflate asks for Node 24, but runs on 20.
 	return run(command(nil, "npm", "ci", "--ignore-scripts", "--include=dev", "--dry-run=false", "--global=false",
-		"--no-audit", "--no-fund"))
+		"--no-audit", "--no-fund", "--engine-strict=false", "--loglevel=error"))
 }

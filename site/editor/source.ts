@@ -1,7 +1,7 @@
 /** The IR editor. */
 
 import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from "@codemirror/commands";
-import { StateField, type Text } from "@codemirror/state";
+import { EditorState, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Diagnostic } from "../../wasm/api";
 import { isMir } from "../state/flags";
@@ -19,6 +19,18 @@ function holdsMir(doc: Text): boolean {
 const mir = StateField.define<boolean>({
   create: (state) => holdsMir(state.doc),
   update: (value, transaction) => (transaction.docChanged ? holdsMir(transaction.newDoc) : value),
+});
+
+const LONG_MODULE_LINES = 100;
+
+/** A long module that is pasted over everything is shown from its start: its end is only metadata. */
+const pasteShowsStart = EditorState.transactionFilter.of((transaction) => {
+  const { startState, newDoc } = transaction;
+  const { from, to } = startState.selection.main;
+  const replacesAll = transaction.isUserEvent("input.paste") && to - from === startState.doc.length;
+  return replacesAll && newDoc.lines > LONG_MODULE_LINES
+    ? [transaction, { selection: { anchor: 0 }, sequential: true }]
+    : transaction;
 });
 
 export interface SourceEvents {
@@ -39,6 +51,7 @@ export class SourceEditor {
       languageOf.of((state) => (state.field(mir) ? "mir" : "llvm")),
       lineNumbers(),
       history(),
+      pasteShowsStart,
       keymap.of([{ key: "Enter", run: insertNewlineKeepIndent }, ...historyKeymap]),
       placeholder("Paste LLVM IR or MIR here, or drop a file."),
       this.#underlines.extension,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { EMPTY_STATE, encodeLink } from "../../dist/test/units.js";
-import { assertAccessible, editor, eventually, read, setUp } from "./harness.js";
+import { assertAccessible, editor, eventually, paste, read, setUp } from "./harness.js";
 
 const shared = setUp();
 const SAXPY = read("site/examples/saxpy.ll");
@@ -31,8 +31,6 @@ test("lines are linked both ways, registers and labels to their uses, and values
   await line(page, "ISA", "global_store_dword").hover();
   assert.deepEqual(await texts(page, "IR", ".counterpart"), ["store float %sum, ptr addrspace(1) %py"]);
 
-  await line(page, "ISA", "s_load_dwordx4").locator(".tok-sgpr").first().hover();
-  assert.ok(new Set(await texts(page, "ISA", ".same-name")).size > 1, "a tuple's parts are marked with it");
   await line(page, "ISA", "s_cbranch_execz").locator(".tok-label").click();
   assert.match(
     await editor(page, "ISA").evaluate((content) => content.getRootNode().getSelection().anchorNode.textContent),
@@ -45,6 +43,10 @@ test("lines are linked both ways, registers and labels to their uses, and values
   const titles = await page.locator(".pressure").evaluateAll((bars) => bars.map((bar) => bar.title));
   assert.match(titles[0], /^Live: 1 VGPRs/);
   assert.equal(titles.at(-1), "Live: 0 VGPRs, 0 SGPRs");
+
+  await paste(page, "define i64 @f(i64 %x, i64 %n) {\n  %y = shl i64 %x, %n\n  %z = xor i64 %y, %n\n  ret i64 %z\n}\n");
+  await line(page, "ISA", "v_lshlrev_b64").getByText("v[0:1]").last().hover();
+  assert.deepEqual([...new Set(await texts(page, "ISA", ".same-name"))].sort(), ["v0", "v1", "v[0:1]"]);
 });
 
 test("answers about a mnemonic, an operand, a wait and a divergent value", async (t) => {

@@ -85,7 +85,7 @@ export function setUp() {
   return shared;
 }
 
-export const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
+export const editor = (page, name) => page.getByRole("textbox", { name, exact: true, includeHidden: true });
 
 /** Returns an editor's whole text, of which the DOM holds only the part in view. */
 export const textOf = (page, name) =>

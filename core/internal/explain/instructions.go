@@ -63,6 +63,12 @@ func (e *Function) Finished(f *mir.Func, code *emit.Code) {
 			e.add(kept)
 		}
 	}
+	// What was put before the allocator's first instruction takes its count.
+	for i := len(e.instrs) - 2; i >= 0; i-- {
+		if !e.instrs[i].live.Known {
+			e.instrs[i].live = e.instrs[i+1].live
+		}
+	}
 }
 
 // add joins the second half of a dual-issue pair to the first, with which it shares a line.

@@ -6,6 +6,8 @@ import { FORMATS, type Format, formatBits, readElement } from "./format";
 import { Grid } from "./grid";
 
 const MEMORY_COLUMNS = 8;
+/** Three work-item ids of ten bits each stay below this, and a register of garbage does not. */
+const PACKED_IDS_END = 2 ** 30;
 
 interface Memory {
   title: string;
@@ -50,6 +52,8 @@ export class Inspector {
   #format: Format = "integer";
   #wave?: WaveState;
   #before?: WaveState;
+  /** What each vector register started with, or nothing for one that started with work-item ids. */
+  #garbage: number[][] = [];
 
   constructor(private readonly goToLine: (line: number) => void) {
     for (const format of Object.keys(FORMATS) as Format[]) {
@@ -85,6 +89,8 @@ export class Inspector {
   show(wave: WaveState, fresh: boolean): void {
     this.#before = fresh ? wave : this.#wave;
     this.#wave = wave;
+    if (fresh)
+      this.#garbage = [...wave.vgprs, ...wave.agprs].map((lanes) => (Math.max(...lanes) < PACKED_IDS_END ? [] : lanes));
     const earlier = memoriesOf(this.#before);
     const memories = memoriesOf(wave);
     const changed = memories.findIndex(({ base64 }, index) => base64 !== earlier[index]?.base64);
@@ -137,7 +143,7 @@ export class Inspector {
       columnTitles: inactive.map((_, lane) => String(lane)),
       rowTitle: (row) => (row < wave.vgprs.length ? `v${row}` : `a${row - wave.vgprs.length}`),
       cell: (row, lane) => ({
-        text: this.#word(now[row]?.[lane] ?? 0),
+        text: now[row]?.[lane] === this.#garbage[row]?.[lane] ? "·" : this.#word(now[row]?.[lane] ?? 0),
         changed: now[row]?.[lane] !== then[row]?.[lane],
         inactive: inactive[lane],
       }),
