@@ -176,7 +176,7 @@ func (w *wave) step() {
 	if !in.is(idle) {
 		w.Executed++
 	}
-	if w.next >= len(w.program.Insts) || w.next == w.pc+1 && w.kernel.endsAt[w.next] {
+	if w.next >= len(w.program.Insts) || w.next == w.pc+1 && w.kernel.endsAt[w.next] && !in.is(call) {
 		w.runOff()
 	}
 	if !w.ended {

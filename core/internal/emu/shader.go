@@ -106,3 +106,7 @@ func (w *wave) runExport(in *inst) {
 	}
 	w.issue(exportCount, f, exportLatency)
 }
+
+// ScratchResource returns what a driver gives a shader's SCRATCH_RSRC_DWORD0 and SCRATCH_RSRC_DWORD1
+// before gfx11, for a wave offset of 0.
+func ScratchResource() uint64 { return 1<<63 | (scratchAddress + waveScratchSpacing) }

@@ -23,6 +23,9 @@ const (
 	AMDGPUGfxWholeWave    CallConv = 124
 )
 
+// IsChain reports whether the convention is that of a function that llvm.amdgcn.cs.chain jumps to.
+func (c CallConv) IsChain() bool { return c == AMDGPUCSChain || c == AMDGPUCSChainPreserve }
+
 // IsShader reports whether the convention is that of a graphics pipeline's stage.
 func (c CallConv) IsShader() bool {
 	switch c {

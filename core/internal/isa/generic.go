@@ -39,16 +39,17 @@ const (
 	SI_END_CF
 
 	// Work on other lanes than the active ones.
-	SI_KILL         // the lanes that live on
-	SI_DEMOTE       // the lanes that do not become helpers
-	SI_LIVE_MASK    // result, and 1 for the lanes that were live at the start or 0 for those that still are
-	SI_WQM_VOTE     // result, condition
-	SI_WHOLE_QUAD   // result, a value that helper lanes must compute too
-	SI_STRICT_WQM   // result, a value to compute in all lanes of the active quads
-	SI_STRICT_WWM   // result, a value to compute in all lanes
-	SI_SET_INACTIVE // result, the value of the active lanes, that of the others
-	SI_WAVE_REDUCE  // result, value, generic opcode, 1 to forbid DPP
-	SI_INIT_EXEC    // mask; or an input, and the first bit of the count of lanes in it
+	SI_KILL            // the lanes that live on
+	SI_DEMOTE          // the lanes that do not become helpers
+	SI_LIVE_MASK       // result, and 1 for the lanes that were live at the start or 0 for those that still are
+	SI_WQM_VOTE        // result, condition
+	SI_WHOLE_QUAD      // result, a value that helper lanes must compute too
+	SI_STRICT_WQM      // result, a value to compute in all lanes of the active quads
+	SI_STRICT_WWM      // result, a value to compute in all lanes
+	SI_SET_INACTIVE    // result, the value of the active lanes, that of the others
+	SI_WAVE_REDUCE     // result, value, generic opcode, 1 to forbid DPP
+	SI_INIT_WHOLE_WAVE // the lanes that were on before all were switched on
+	SI_INIT_EXEC       // mask; or an input, and the first bit of the count of lanes in it
 
 	// Values and their parts.
 	G_PHI
@@ -283,6 +284,7 @@ var genericOps = [firstMachineOp]struct {
 	SI_STRICT_WWM:                         {"SI_STRICT_WWM", genericConvergent},
 	SI_SET_INACTIVE:                       {"SI_SET_INACTIVE", genericConvergent},
 	SI_WAVE_REDUCE:                        {"SI_WAVE_REDUCE", genericConvergent},
+	SI_INIT_WHOLE_WAVE:                    {"SI_INIT_WHOLE_WAVE", genericEffects | genericConvergent},
 	SI_INIT_EXEC:                          {"SI_INIT_EXEC", genericEffects | genericConvergent},
 	G_PHI:                                 {"G_PHI", 0},
 	G_IMPLICIT_DEF:                        {"G_IMPLICIT_DEF", 0},

@@ -65,6 +65,12 @@ func (a *ABI) IsKernel() bool { return a.CallConv == ir.AMDGPUKernel || a.CallCo
 // IsEntry reports whether the hardware starts the function.
 func (a *ABI) IsEntry() bool { return a.IsKernel() || a.CallConv.IsShader() }
 
+// IsChain reports whether llvm.amdgcn.cs.chain starts the function.
+func (a *ABI) IsChain() bool { return a.CallConv.IsChain() }
+
+// StartsStack reports whether the function has no caller, and so finds the stack empty.
+func (a *ABI) StartsStack() bool { return a.IsEntry() || a.IsChain() }
+
 // FrameKind says where a frame object lies.
 type FrameKind uint8
 

@@ -8,6 +8,9 @@ import (
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
+// ChainResource is where a chain function finds the buffer resource of the stack.
+const ChainResource = ScratchResource + 48
+
 // StackAlign is the alignment, in bytes of one lane, that the stack pointer has at a call.
 const StackAlign = 16
 
@@ -42,6 +45,14 @@ func (f *Func) CallerSaved(cc ir.CallConv) UnitSet {
 		set.Add(Physical(FirstAGPR+128, 128))
 	}
 	set.Add(VCC)
+	if cc.IsChain() {
+		set.Add(SGPRs(0, int(UnitVCC)))
+		clear(set[FirstVGPR/64 : FirstAGPR/64])
+		if set.Add(VGPRs(0, 8)); cc == ir.AMDGPUCSChain {
+			set.Add(VGPRs(8, 248))
+		}
+		return set
+	}
 	set.Add(SGPRs(0, 4))
 	set.Add(ReturnAddress)
 	if cc == ir.AMDGPUGfx || cc == ir.AMDGPUGfxWholeWave {

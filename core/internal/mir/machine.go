@@ -163,7 +163,7 @@ func Scalar64(op32 isa.Op) isa.Op {
 
 // Return inserts the instruction that ends a function with no result.
 func (b *Builder) Return() *Instr {
-	if b.F.ABI.IsEntry() {
+	if b.F.ABI.StartsStack() {
 		return b.Machine(isa.S_ENDPGM, Imm(0))
 	}
 	return b.Emit(isa.SI_RETURN)

@@ -52,7 +52,7 @@ func constrain(f *mir.Func, in *mir.Instr, ops []Operand) {
 			o.Demand |= PrefersVCC
 		}
 	}
-	if in.Op == isa.SI_TCRETURN && len(ops) > 0 && !ops[0].Is(Fixed) {
+	if in.Op == isa.SI_TCRETURN && !f.ABI.StartsStack() && len(ops) > 0 && !ops[0].Is(Fixed) {
 		ops[0].Demand, ops[0].Unit = Fixed, tailCallAddress(f, in).Unit()
 	}
 	if len(ops) == 0 || ops[0].Demand&(Written|Tied) != Written || !d.Has(isa.Matrix) && !accumulatesInPlace(in.Op) {

@@ -53,7 +53,7 @@ func isSource(f *mir.Func, in *mir.Instr) bool {
 	case in.Op.IsMachine():
 		return isMachineSource(f, in)
 	}
-	return in.Op == isa.INLINEASM || in.Op == isa.SI_LIVE_MASK || in.Op == isa.SI_WQM_VOTE || in.Op == isa.SI_SET_INACTIVE
+	return in.Op == isa.INLINEASM || in.Op == isa.SI_INIT_WHOLE_WAVE || in.Op == isa.SI_LIVE_MASK || in.Op == isa.SI_WQM_VOTE || in.Op == isa.SI_SET_INACTIVE
 }
 
 func isMachineSource(f *mir.Func, in *mir.Instr) bool {

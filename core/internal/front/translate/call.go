@@ -15,6 +15,8 @@ func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 	switch asm := p.module.AsmOf(args[0]); {
 	case asm != nil:
 		p.define(v, p.inlineAssembly(in, asm, args[1:])...)
+	case callee != nil && callee.Intrinsic == "amdgcn.cs.chain":
+		p.chain(in, args[1:])
 	case callee != nil && callee.Intrinsic != "":
 		p.intrinsic(v, in, callee, args[1:])
 	default:
@@ -47,6 +49,8 @@ func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args [
 		p.unsupported("a call with a variable number of arguments")
 	case site.CallConv.IsShader() || site.CallConv == ir.AMDGPUKernel || callee != nil && callee.IsEntry():
 		p.unsupported("a call to a kernel or a shader")
+	case site.CallConv.IsChain() || callee != nil && callee.CallConv.IsChain():
+		p.unsupported("a call to a chain function other than by llvm.amdgcn.cs.chain")
 	}
 	c := p.argumentConvention(site.CallConv)
 	var transfers []transfer
@@ -112,7 +116,7 @@ func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args [
 func (p *Pass) isLastAct(v ir.Value, in *ir.Inst) bool {
 	site, insts := p.module.CallSite(in.Site), p.fn.Blocks[in.Block].Insts
 	if in.Flags&(ir.Tail|ir.MustTail) == 0 || p.F.Options.Unoptimized && in.Flags&ir.MustTail == 0 || insts[len(insts)-2] != v ||
-		p.fn.IsEntry() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0 ||
+		p.F.ABI.StartsStack() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0 ||
 		p.fn.ResultAttrs.Flags&^site.Result.Flags&(ir.SignExt|ir.ZeroExt) != 0 {
 		return false
 	}

@@ -13,7 +13,9 @@ type convention struct {
 	vgpr, vgprEnd int
 	// reservesInputs keeps s4 to s15 for the ABI's inputs.
 	reservesInputs bool
-	stack          int
+	// isStrict keeps a scalar from going on in the VGPRs when the SGPRs are full.
+	isStrict bool
+	stack    int
 }
 
 func (p *Pass) argumentConvention(cc ir.CallConv) convention {
@@ -22,8 +24,10 @@ func (p *Pass) argumentConvention(cc ir.CallConv) convention {
 		return convention{sgprEnd: 44, vgprEnd: 136}
 	case cc == ir.AMDGPUGfx:
 		return convention{sgpr: 4, sgprEnd: 30, vgprEnd: 32}
-	case cc == ir.AMDGPUCSChain || cc == ir.AMDGPUCSChainPreserve || cc == ir.AMDGPUGfxWholeWave:
-		p.unsupported("the calling convention of chained and whole-wave functions")
+	case cc.IsChain():
+		return p.chainConvention()
+	case cc == ir.AMDGPUGfxWholeWave:
+		p.unsupported("the calling convention amdgpu_gfx_whole_wave")
 	case p.t.Has(target.FlatScratch):
 		return convention{sgprEnd: 30, vgprEnd: workItemVGPR, reservesInputs: true}
 	}
@@ -46,7 +50,7 @@ func (c *convention) next(scalar bool) (mir.Reg, int) {
 	case scalar && c.sgpr < c.sgprEnd:
 		c.sgpr++
 		return mir.SGPRs(c.sgpr-1, 1), 0
-	case c.vgpr < c.vgprEnd:
+	case c.vgpr < c.vgprEnd && !(scalar && c.isStrict):
 		c.vgpr++
 		return mir.VGPRs(c.vgpr-1, 1), 0
 	}

@@ -1,6 +1,8 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -33,6 +35,9 @@ func (p *Pass) receiveArguments() {
 func (p *Pass) receiveRegisterArguments() {
 	abi := &p.F.ABI
 	c := p.argumentConvention(abi.CallConv)
+	if abi.IsChain() && (p.dwordsOf(p.fn.Result) > 0 || slices.ContainsFunc(p.fn.Params, func(param ir.Parameter) bool { return param.Attrs.Has(ir.ByVal) })) {
+		p.unsupported("a chain function with a result or a byval argument")
+	}
 	if c.reservesInputs {
 		p.receiveCalleeInputs()
 	}
@@ -69,7 +74,7 @@ func (p *Pass) receiveDword(c *convention, scalar bool) mir.Reg {
 	if r != 0 {
 		return p.receive(mir.S32, r)
 	}
-	if p.F.ABI.IsEntry() {
+	if p.F.ABI.StartsStack() {
 		p.unsupported("a shader with more arguments than there are input registers")
 	}
 	object := mir.FrameObject{Kind: mir.IncomingArgument, Size: 4, Align: 4, Offset: uint32(offset)}

@@ -3,6 +3,7 @@ package intrinsic
 import (
 	"strings"
 
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
@@ -32,6 +33,11 @@ func (c *call) execMask() bool {
 		c.markValue(isa.SI_STRICT_WWM, 1)
 	case "set.inactive":
 		c.markValue(isa.SI_SET_INACTIVE, 2)
+	case "init.whole.wave":
+		if c.Block != c.F.Blocks[0] || !c.F.ABI.StartsStack() || c.F.ABI.CallConv == ir.AMDGPUCSChainPreserve {
+			c.fail("must be in the first block of a shader or an amdgpu_cs_chain function")
+		}
+		c.finish(c.ValueOf(isa.SI_INIT_WHOLE_WAVE, mir.S1))
 	case "init.exec":
 		c.Emit(isa.SI_INIT_EXEC, mir.Imm(c.imm(0)))
 	case "init.exec.from.input":

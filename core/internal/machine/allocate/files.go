@@ -62,7 +62,7 @@ func (s *files) visit(in *mir.Instr) {
 		s.clobbered.Union(&clobbers)
 		s.calls, s.needsStack = true, true
 	}
-	if in.Op.Desc().Encoding == isa.SCRATCH || namesStackResource(in) {
+	if in.Op == isa.SI_TCRETURN || in.Op.Desc().Encoding == isa.SCRATCH || namesStackResource(in) {
 		s.needsStack = true
 	}
 }
@@ -100,7 +100,7 @@ func (s *files) divide() {
 	f.Spare.Mask = s.setAside(live.SGPRs, t.MaskDwords(), &mir.UnitSet{})
 	f.Spare.Scalar = s.setAside(live.SGPRs, 1, &preserved)
 	for _, object := range f.Frame {
-		if object.Align > mir.StackAlign && !f.ABI.IsEntry() && f.Spare.Base == 0 {
+		if object.Align > mir.StackAlign && !f.ABI.StartsStack() && f.Spare.Base == 0 {
 			f.Spare.Base = s.setAside(live.SGPRs, 1, &s.clobbered)
 		}
 	}
@@ -264,11 +264,11 @@ func (s *files) leftoverAGPRs() *mir.UnitSet {
 // reserveForStack keeps the registers that address the stack from holding values.
 func (s *files) reserveForStack() {
 	f := s.f
-	if !f.ABI.IsEntry() {
+	if !f.ABI.StartsStack() {
 		s.managed.Remove(mir.ReturnAddress)
 	}
-	if !f.ABI.IsEntry() || s.calls || f.Usage.DynamicStack {
-		if f.ABI.IsEntry() && f.ABI.InputSGPRs >= int(mir.StackPointer.Unit()) {
+	if !f.ABI.StartsStack() || s.calls || f.Usage.DynamicStack {
+		if f.ABI.StartsStack() && f.ABI.InputSGPRs >= int(mir.StackPointer.Unit()) {
 			f.Unsupported(f.Pos, "a call or a dynamic alloca in a shader with 32 or more scalar inputs")
 		}
 		s.managed.Remove(mir.StackPointer)
@@ -284,6 +284,12 @@ func (s *files) reserveForStack() {
 	if f.ABI.IsEntry() && !s.stackIsSetUp {
 		s.stackIsSetUp = true
 		s.insertStackSetUp()
+	} else if f.ABI.IsChain() && f.Spare.Resource != 0 && f.Spare.Resource != mir.ChainResource {
+		// The flag keeps every spill after the copy.
+		b := f.At(f.Blocks[0], f.Blocks[0].First)
+		move := b.Copy(f.Spare.Resource, mir.Use(mir.ChainResource))
+		move.Flags |= mir.FrameSetup
+		s.visit(move)
 	}
 }
 
@@ -291,33 +297,43 @@ func (s *files) reserveForStack() {
 // to build it, s[0:3] hold other inputs, so it goes elsewhere and is copied for each call.
 func (s *files) chooseResource() {
 	f := s.f
-	if f.Spare.Resource = mir.ScratchResource; !f.ABI.IsEntry() || f.ABI.ScratchBuffer == mir.ScratchResource {
+	if f.Spare.Resource = mir.ScratchResource; !f.ABI.StartsStack() || f.ABI.ScratchBuffer == mir.ScratchResource {
 		return
 	}
 	free := s.managed
 	free.Subtract(&s.named)
 	free.Subtract(&s.clobbered)
+	untouched := free
+	free.Remove(mir.ChainResource)
 	first := place(max(f.ABI.InputSGPRs, 8)+4) &^ 3
 	for ; !within(live.SGPRs, first, 4, &free); first += 4 {
 		if first > place(mir.UnitVCC) {
 			diag.Fail(f.Pos, "%s has no four SGPRs left to address its stack", f.Name)
 		}
 	}
-	f.Spare.Resource = mir.Physical(first.unit(), 4)
+	if f.Spare.Resource = mir.Physical(first.unit(), 4); f.ABI.IsChain() && within(live.SGPRs, place(mir.ChainResource.Unit()), 4, &untouched) {
+		f.Spare.Resource = mir.ChainResource
+	}
 	for _, block := range f.Blocks {
 		for in := block.First; in != nil; in = in.Next {
 			if namesStackResource(in) {
 				in.Operand(isa.SRsrc).Reg = f.Spare.Resource
 			} else if in.Op == isa.SI_CALL {
-				b := f.Before(in)
-				b.Copy(mir.ScratchResource, mir.Use(f.Spare.Resource))
-				if !in.Reads(mir.ScratchResource) {
-					f.AddOps(in, mir.ImplicitUse(mir.ScratchResource))
-				}
+				s.passResource(in, mir.ScratchResource)
+			} else if in.Op == isa.SI_TCRETURN {
+				s.passResource(in, mir.ChainResource)
 			}
 		}
 	}
-	s.named.Add(mir.ScratchResource)
+}
+
+func (s *files) passResource(call *mir.Instr, to mir.Reg) {
+	b := s.f.Before(call)
+	b.Copy(to, mir.Use(s.f.Spare.Resource))
+	if !call.Reads(to) {
+		s.f.AddOps(call, mir.ImplicitUse(to))
+	}
+	s.named.Add(to)
 }
 
 // insertStackSetUp starts an entry point with the instruction that frame lowering expands to set up its stack.

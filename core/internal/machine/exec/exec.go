@@ -34,7 +34,7 @@ type Pass struct {
 // Run lowers a function.
 func (p *Pass) Run(f *mir.Func) {
 	p.f, p.reductions, p.strict = f, p.reductions[:0], p.strict[:0]
-	tracksPixels := false
+	tracksPixels, wholeWave := false, mir.Operand{}
 	for _, block := range f.Blocks {
 		for in := block.First; in != nil; in = in.Next {
 			switch {
@@ -42,6 +42,8 @@ func (p *Pass) Run(f *mir.Func) {
 				p.reductions = append(p.reductions, in)
 			case in.Op >= isa.SI_STRICT_WQM && in.Op <= isa.SI_SET_INACTIVE:
 				p.strict = append(p.strict, in)
+			case in.Op == isa.SI_INIT_WHOLE_WAVE:
+				wholeWave = startWholeWave(f, in, wholeWave)
 			case in.Op == isa.SI_INIT_EXEC:
 				readInput(f, in)
 			case in.Op >= isa.SI_KILL && in.Op <= isa.SI_WHOLE_QUAD || needsQuads(f, in):
@@ -139,6 +141,19 @@ func (p *Pass) keep(in *mir.Instr) {
 			p.uses[o.Reg]++
 		}
 	}
+}
+
+// startWholeWave switches on all lanes at the top of the function, unless that has been done and has
+// given a mask. It turns SI_INIT_WHOLE_WAVE into a copy of the mask, and returns that.
+func startWholeWave(f *mir.Func, in *mir.Instr, before mir.Operand) mir.Operand {
+	if before.Reg == 0 {
+		b := f.Before(f.Blocks[0].First)
+		before = newMask(&b, isa.S_OR_SAVEEXEC_B32, mir.Imm(-1))
+		f.DefOf(before.Reg).Flags |= mir.FrameSetup
+	}
+	in.Op = isa.COPY
+	f.AddOps(in, before)
+	return before
 }
 
 // readInput makes SI_INIT_EXEC name the register that its count arrives in.

@@ -177,7 +177,7 @@ func (s *stretch) visit(o mir.Operand, depth int) *node {
 	for _, source := range in.Ops {
 		from := s.visit(source, depth+1)
 		n.filled, n.partial = n.filled || from.filled, n.partial || from.partial
-		isPure = isPure && (!source.Reg.IsPhysical() || source.Flags&mir.FlagDead != 0)
+		isPure = isPure && (!source.Reg.IsPhysical() || source == mir.Use(s.f.Exec()) || source.Flags&mir.FlagDead != 0)
 	}
 	isMask := s.f.BankOf(o.Reg) == mir.LaneMask
 	n.repeated = isPure && (n.filled || isVector || isMask)

@@ -23,7 +23,7 @@ func (p *Pass) startEntryPoint() {
 	f := p.f
 	if in := p.initStack; in != nil {
 		p.insert(f.Before(in), func(b *mir.Builder) {
-			if f.Target.Has(target.FlatScratch) || p.usesFlat || p.calls {
+			if f.Target.Has(target.FlatScratch) || p.usesFlat || p.calls || len(p.exits) > 0 {
 				p.initFlatScratch(b, in)
 			}
 			if !f.Target.Has(target.FlatScratch) {
@@ -32,11 +32,15 @@ func (p *Pass) startEntryPoint() {
 		})
 		in.Remove()
 	}
+	start := f.At(f.Blocks[0], f.Blocks[0].First)
+	start.Pos = f.Pos
+	p.insert(start, p.startStack)
+}
+
+// startStack points s32 past a frame that starts at 0, if anything needs it.
+func (p *Pass) startStack(b *mir.Builder) {
 	if p.movesStackPointer() {
-		p.insert(f.At(f.Blocks[0], f.Blocks[0].First), func(b *mir.Builder) {
-			b.Pos = f.Pos
-			b.Machine(isa.S_MOV_B32, mir.Def(mir.StackPointer), mir.Imm(p.size*p.scale))
-		})
+		b.Machine(isa.S_MOV_B32, mir.Def(mir.StackPointer), mir.Imm(p.size*p.scale))
 	}
 }
 

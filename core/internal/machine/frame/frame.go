@@ -56,6 +56,7 @@ func (p *Pass) Run(f *mir.Func) {
 	} else {
 		p.addPrologueAndEpilogues()
 	}
+	p.setChainMasks()
 	if p.initExec != nil {
 		p.insert(f.Before(f.Blocks[0].First), p.setInitialExec)
 		p.initExec.Remove()

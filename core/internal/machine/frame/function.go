@@ -19,13 +19,16 @@ type saves struct {
 func (p *Pass) chooseSaves() {
 	f, s := p.f, &p.saves
 	callerSaved := f.CallerSaved(f.ABI.CallConv)
-	callerSaved.Remove(mir.ReturnAddress)
+	if !f.ABI.IsChain() {
+		callerSaved.Remove(mir.ReturnAddress)
+		p.base = mir.StackPointer
+	}
 	s.all = p.written
 	s.all.Union(&p.clobbered)
 	if p.realigns() {
 		s.all.Add(f.Spare.Base)
 	}
-	if p.base = mir.StackPointer; p.movesStackPointer() {
+	if p.base != 0 && p.movesStackPointer() {
 		p.base = mir.FramePointer
 		s.all.Add(mir.FramePointer)
 	}
@@ -74,6 +77,10 @@ func (p *Pass) insert(b mir.Builder, code func(*mir.Builder)) {
 	if b.Next != nil {
 		prev = b.Next.Prev
 	}
+	base := mir.StackPointer
+	if p.f.ABI.StartsStack() {
+		base = 0
+	}
 	code(&b)
 	first := func() *mir.Instr {
 		if prev == nil {
@@ -83,7 +90,7 @@ func (p *Pass) insert(b mir.Builder, code func(*mir.Builder)) {
 	}
 	for in := first(); in != b.Next; in = in.Next {
 		if i := frameOperand(in); i >= 0 {
-			p.foldAddress(in, i, mir.StackPointer, false)
+			p.foldAddress(in, i, base, false)
 		}
 	}
 	for in := first(); in != b.Next; in = in.Next {
@@ -96,6 +103,10 @@ func (p *Pass) addPrologueAndEpilogues() {
 	f := p.f
 	start := f.At(f.Blocks[0], f.Blocks[0].First)
 	start.Pos = f.Pos
+	if f.ABI.IsChain() && f.Spare.Resource != 0 {
+		// That is where the resource is at both ends, wherever it is in between.
+		f.Spare.Resource = mir.ChainResource
+	}
 	p.insert(start, p.prologue)
 	for _, exit := range p.exits {
 		p.insert(f.Before(exit), p.epilogue)
@@ -111,6 +122,9 @@ func (p *Pass) prologue(b *mir.Builder) {
 	}
 	p.transferVectors(b, mir.Use)
 	switch {
+	case p.base == 0:
+		p.startStack(b)
+		return
 	case p.realigns():
 		b.Machine(isa.S_MOV_B32, mir.Def(p.f.Spare.Base), mir.Use(sp))
 		b.Machine(isa.S_ADD_I32, mir.Def(fp), mir.Use(sp), mir.Imm((p.align-1)*p.scale))
@@ -124,7 +138,7 @@ func (p *Pass) prologue(b *mir.Builder) {
 }
 
 func (p *Pass) epilogue(b *mir.Builder) {
-	if p.movesStackPointer() {
+	if p.base != 0 && p.movesStackPointer() {
 		b.Machine(isa.S_MOV_B32, mir.Def(mir.StackPointer), mir.Use(p.incomingBase()))
 	}
 	p.transferVectors(b, mir.Def)
@@ -158,11 +172,16 @@ func (p *Pass) transferHolders(b *mir.Builder, as func(mir.Reg) mir.Operand) {
 	if len(p.saves.holders) == 0 {
 		return
 	}
-	b.Machine(f.MaskOp(isa.S_OR_SAVEEXEC_B32), mir.Def(f.VCC()), mir.Imm(-1))
+	// The mask of a chain's next function may be in VCC, which is free at any other start or end.
+	saved := f.VCC()
+	if f.ABI.IsChain() {
+		saved = f.Spare.Mask
+	}
+	b.Machine(f.MaskOp(isa.S_OR_SAVEEXEC_B32), mir.Def(saved), mir.Imm(-1))
 	for i, r := range p.saves.holders {
 		b.StackAccess(as(r), p.saveSlot(i))
 	}
-	b.Machine(f.MaskOp(isa.S_MOV_B32), mir.Def(f.Exec()), mir.Use(f.VCC()))
+	b.Machine(f.MaskOp(isa.S_MOV_B32), mir.Def(f.Exec()), mir.Use(saved))
 }
 
 func (p *Pass) transferVectors(b *mir.Builder, as func(mir.Reg) mir.Operand) {

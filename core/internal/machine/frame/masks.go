@@ -57,3 +57,14 @@ func (p *Pass) setInitialExec(b *mir.Builder) {
 	b.Machine(isa.S_CMP_EQ_U32, mir.Use(count), mir.Imm(int64(f.Target.WaveSize)))
 	b.Machine(choose, exec, mir.Imm(-1), mir.Use(f.Exec()))
 }
+
+// setChainMasks gives EXEC to the function that each llvm.amdgcn.cs.chain jumps to, after the epilogue.
+func (p *Pass) setChainMasks() {
+	f := p.f
+	for _, exit := range p.exits {
+		if exit.Op == isa.SI_TCRETURN && f.ABI.StartsStack() {
+			p.insert(f.Before(exit), func(b *mir.Builder) { b.Machine(f.MaskOp(isa.S_MOV_B32), mir.Def(f.Exec()), exit.Ops[2]) })
+			exit.Ops[2] = mir.Imm(0)
+		}
+	}
+}

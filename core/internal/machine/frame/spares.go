@@ -21,7 +21,7 @@ func (p *Pass) packSpares() {
 		r.taken.Add(spare.Resource)
 	}
 	r.move(&spare.Scalar, &preserved, true)
-	r.move(&spare.Mask, &preserved, false)
+	r.move(&spare.Mask, &preserved, f.ABI.IsChain())
 	r.move(&spare.Base, &p.clobbered, true)
 	r.move(&spare.WholeWave, &none, false)
 	for i := range spare.Lanes {
