@@ -26,8 +26,8 @@ const (
 // benchFlags choose the target of every timing.
 var benchFlags = []string{"-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1100"}
 
-// bench prints the figures of docs/performance.md. Further files are timed and measured too, for their own target.
-func bench(files []string) error {
+// bench prints the figures of docs/performance.md. Further files are timed and measured too, each with the flags before it.
+func bench(args []string) error {
 	if err := checkRequirements([]string{"bench"}); err != nil {
 		return err
 	}
@@ -53,8 +53,14 @@ func bench(files []string) error {
 		benchGrowth,
 		func() error { return benchQuality(kernels) },
 	}
-	for _, file := range files {
-		steps = append(steps, func() error { return benchModule(file, nil) })
+	var flags []string
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-") {
+			flags = append(flags, arg)
+			continue
+		}
+		own := flags
+		steps, flags = append(steps, func() error { return benchModule(arg, own) }), nil
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {

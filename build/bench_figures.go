@@ -150,6 +150,10 @@ func qualityRatios(kernel, cpu string) (ratios [len(qualityNames)]float64, err e
 		if err == nil {
 			figures[i], err = qualityOf(string(assembly), string(launch))
 		}
+		if err != nil && program == llc {
+			figure("  left out: "+filepath.Base(kernel)+" on "+cpu, "llc's code does not run to its end")
+			return ratios, nil
+		}
 		if err != nil {
 			return ratios, fmt.Errorf("%s on %s, by %s: %w", kernel, cpu, program, err)
 		}
@@ -167,6 +171,7 @@ func benchQuality(kernels []string) error {
 	var all [len(qualityNames)][]float64
 	cycles := map[string]float64{}
 	for _, kernel := range kernels {
+		earlier := len(all[2])
 		for _, cpu := range qualityTargets {
 			ratios, err := qualityRatios(kernel, cpu)
 			if err != nil {
@@ -178,7 +183,7 @@ func benchQuality(kernels []string) error {
 				}
 			}
 		}
-		cycles[kernel] = geometricMean(all[2][len(all[2])-len(qualityTargets):])
+		cycles[kernel] = geometricMean(all[2][earlier:])
 	}
 	for i, name := range qualityNames {
 		figure(name+" over llc's", "%.3f", geometricMean(all[i]))

@@ -18,7 +18,7 @@ import (
 	"strings"
 )
 
-const usage = "usage: go run ./build [package | serve [-port N] | test [lint] [go] [web] | bench [FILE.ll ...]]"
+const usage = "usage: go run ./build [package | serve [-port N] | test [lint] [go] [web] | bench [[FLAG ...] FILE.ll ...]]"
 
 func main() {
 	log.SetFlags(0)

@@ -57,7 +57,9 @@ export function showOccupancy(playground: Playground): void {
     const most =
       report.waves === report.maxWaves ? ", which is all that it has room for" : ` of a possible ${report.maxWaves}`;
     verdict.textContent =
-      report.waves === 0 ? "This launch does not fit." : `Each SIMD holds ${report.waves} waves${most}.`;
+      report.waves === 0
+        ? "This launch does not fit."
+        : `Each SIMD holds ${report.waves} wave${report.waves === 1 ? "" : "s"}${most}.`;
     const head = h(
       "tr",
       {},
