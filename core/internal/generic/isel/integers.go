@@ -263,7 +263,8 @@ func (p *Pass) insertByMasks(dst mir.Reg, left, right *mir.Instr) bool {
 
 // median finds a clamp between two constants.
 func (p *Pass) median(in *mir.Instr) bool {
-	inner := p.absorbable(in.Reg(1), isa.G_SMIN+(in.Op-isa.G_SMIN)^1)
+	opposite := [...]isa.Op{isa.G_SMAX, isa.G_SMIN, isa.G_UMAX, isa.G_UMIN}[in.Op-isa.G_SMIN]
+	inner := p.absorbable(in.Reg(1), opposite)
 	if inner == nil {
 		return false
 	}

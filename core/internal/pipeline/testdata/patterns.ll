@@ -68,3 +68,20 @@ define i32 @divergent_index(<16 x i32> %v, i32 %i) {
   %r = extractelement <16 x i32> %v, i32 %i
   ret i32 %r
 }
+
+; CHECK-LABEL: {{^}}clamp:
+; CHECK: v_med3_i32
+define i32 @clamp(i32 %x) {
+  %above = call i32 @llvm.smax.i32(i32 %x, i32 -3)
+  %r = call i32 @llvm.smin.i32(i32 %above, i32 60)
+  ret i32 %r
+}
+
+; CHECK-LABEL: {{^}}clamp_of_mixed_signs:
+; CHECK-NOT: v_med3_u32
+; CHECK: s_setpc_b64
+define i32 @clamp_of_mixed_signs(i32 %x) {
+  %above = call i32 @llvm.smax.i32(i32 %x, i32 0)
+  %r = call i32 @llvm.umin.i32(i32 %above, i32 60)
+  ret i32 %r
+}
