@@ -68,9 +68,10 @@ func (p *Pass) posOf(b *mir.Block) diag.Pos {
 	return b.Last.Pos
 }
 
-// giveLoopsOneEntryAndLatch leaves every header with two predecessors.
+// giveLoopsOneEntryAndLatch leaves every header with two predecessors. The latch is then in no inner loop,
+// and so is the last block of its own.
 func (p *Pass) giveLoopsOneEntryAndLatch() {
-	for _, cycle := range p.flow.Cycles.All {
+	for loop, cycle := range p.flow.Cycles.All {
 		header := p.f.Block(cycle.Header)
 		var entries, latches []source
 		for _, pred := range header.Preds {
@@ -81,10 +82,12 @@ func (p *Pass) giveLoopsOneEntryAndLatch() {
 				entries = append(entries, s)
 			}
 		}
-		for _, sources := range [][]source{entries, latches} {
-			if len(sources) > 1 {
-				p.dispatch(p.funnelBranches(sources, header.Last.Pos), header.Last.Pos)
-			}
+		pos := header.Last.Pos
+		if len(entries) > 1 {
+			p.dispatch(p.funnelBranches(entries, pos), pos)
+		}
+		if len(latches) > 1 || p.flow.Cycles.Of(latches[0].from.ID) != int32(loop) {
+			p.dispatch(p.funnelBranches(latches, pos), pos)
 		}
 	}
 	p.analyse()
