@@ -244,13 +244,13 @@ func (w *wave) checkPartialForwarding(in *inst) {
 			return
 		}
 		second, crossed := shared(after.in, writesVector, in, source), false
-		for _, before := range w.inPipeline[newer+1 : newer+4] {
+		for gap, before := range w.inPipeline[newer+1 : newer+4] {
 			if second == nil || before.in == nil {
 				break
 			}
 			crossed = crossed || before.thenExec
 			first := shared(before.in, writesVector, in, source)
-			if crossed && first != nil && !first.overlaps(*second) && w.newestWriter(*first) == before.in && w.newestWriter(*second) == after.in {
+			if crossed && first != nil && !first.overlaps(*second) && w.newestWriter(*first) == newer+1+gap && w.newestWriter(*second) == newer {
 				w.fail("hazard: %s and %s were written on either side of a change of exec, and need a wait on depctr_va_vdst",
 					first, second)
 			}
@@ -258,13 +258,14 @@ func (w *wave) checkPartialForwarding(in *inst) {
 	}
 }
 
-func (r *races) newestWriter(u use) *inst {
-	for _, p := range r.inPipeline {
+// newestWriter returns a place in the pipeline, or -1. In a short loop one instruction is there twice.
+func (r *races) newestWriter(u use) int {
+	for i, p := range r.inPipeline {
 		if p.in != nil && p.in.find(writesVector, u) != nil {
-			return p.in
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
 // checkStaleScalars covers reading a scalar register that the vector ALU read before it was rewritten:
