@@ -117,6 +117,10 @@ func (s *files) scalarBudget() int {
 	if s.calls || !f.ABI.IsEntry() {
 		least = max(least, 56)
 	}
+	if s.needsStack && s.widest[live.SGPRs] > 28 {
+		// The stack's registers cut the file, and a tuple this wide fits only above them.
+		least = max(least, max(int(mir.FramePointer.Unit()), f.ABI.InputSGPRs+8)+s.widest[live.SGPRs]+12)
+	}
 	return min(max(n, least), t.SGPRsForWaves(1))
 }
 

@@ -34,7 +34,9 @@ type row struct {
 	align, phase uint8
 	file         live.File
 	likesVCC     bool
-	base         place
+	// stray is set if no run of usable registers is as long as the row, so that it lies over reserved ones.
+	stray bool
+	base  place
 }
 
 // planner gives each row a home, by first fit on a grid of registers and points, the widest rows first.
@@ -184,11 +186,16 @@ func (p *planner) offsetFor(v live.Value) place { return place(p.offsetOf[p.sets
 // home returns the place that is planned for a value.
 func (p *planner) home(v live.Value) place {
 	id := p.sets.columnOf(v)
-	base, offset := p.rows[p.rowOf[id]].base, place(p.offsetOf[id])
-	if base >= mir.NumUnits {
-		return base + slotStride*offset
+	r, offset := &p.rows[p.rowOf[id]], place(p.offsetOf[id])
+	if r.base >= mir.NumUnits {
+		return r.base + slotStride*offset
 	}
-	return base + offset
+	home := r.base + offset
+	if r.stray && !within(r.file, home, 1, &p.files.usable) {
+		first, _ := r.file.Units()
+		return lastRun(r.file, first, p.files.end[r.file], 1, &p.files.usable)
+	}
+	return home
 }
 
 // sortRows lists the rows of a file that have no home and that key accepts, by key and then by start.
@@ -303,7 +310,7 @@ func (p *planner) leastTaken(r *row) {
 		}
 	}
 	if best == nowhere {
-		best = place(first)
+		best, r.stray = place(first), true
 	}
 	p.settle(r, best)
 }
