@@ -32,7 +32,8 @@ func Compile(source string, options Options) Result {
 		result.Functions = append(result.Functions, Function{
 			Name: c.Name, Kernel: c.Kernel, FirstLine: c.FirstLine, LastLine: c.LastLine,
 			VGPRs: c.VGPRs, AGPRs: c.AGPRs, SGPRs: c.SGPRs, ScratchBytes: c.ScratchBytes, LDSBytes: c.LDSBytes,
-			CodeBytes: c.CodeBytes, Occupancy: c.Occupancy, WorkgroupSize: c.WorkgroupSize(), LowerBound: c.LowerBound,
+			CodeBytes: c.CodeBytes, Occupancy: c.Occupancy, WorkgroupSize: c.WorkgroupSize,
+			PaddingVGPRs: c.PaddingVGPRs, LowerBound: c.LowerBound,
 		})
 	}
 	if flags.Explain {

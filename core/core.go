@@ -50,8 +50,10 @@ type Function struct {
 	CodeBytes    int `json:"codeBytes"`
 	// Occupancy is in waves per SIMD. It is 0 for a function that is only called.
 	Occupancy int `json:"occupancy"`
-	// WorkgroupSize is the most lanes that a kernel's workgroup may have.
+	// WorkgroupSize is a size that the kernel permits and at which Occupancy holds.
 	WorkgroupSize int `json:"workgroupSize"`
+	// PaddingVGPRs are claimed but not used, to keep Occupancy within "amdgpu-waves-per-eu".
+	PaddingVGPRs int `json:"paddingVgprs,omitempty"`
 	// LowerBound is set if the function reaches a callee that the module does not define.
 	LowerBound bool `json:"lowerBound,omitempty"`
 }

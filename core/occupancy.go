@@ -10,9 +10,19 @@ import (
 // Resources is what a launch of a kernel takes from the hardware.
 type Resources struct {
 	VGPRs, AGPRs, SGPRs int
+	// PaddingVGPRs are claimed beyond the VGPRs and AGPRs.
+	PaddingVGPRs int
 	// LDSBytes is for each workgroup, static and dynamic together.
 	LDSBytes      int
 	WorkgroupSize int
+}
+
+// Resources returns what the launch behind a kernel's Occupancy takes.
+func (f Function) Resources() Resources {
+	return Resources{
+		VGPRs: f.VGPRs, AGPRs: f.AGPRs, SGPRs: f.SGPRs, PaddingVGPRs: f.PaddingVGPRs,
+		LDSBytes: f.LDSBytes, WorkgroupSize: f.WorkgroupSize,
+	}
 }
 
 // OccupancyReport says how many waves a SIMD holds, and why no more.
@@ -42,7 +52,7 @@ func Occupancy(cpu string, waveSize int, use Resources) (OccupancyReport, error)
 	if err != nil {
 		return OccupancyReport{}, err
 	}
-	if use.WorkgroupSize < 1 || use.WorkgroupSize > target.MaxWorkgroupSize || min(use.VGPRs, use.AGPRs, use.SGPRs, use.LDSBytes) < 0 {
+	if use.WorkgroupSize < 1 || use.WorkgroupSize > target.MaxWorkgroupSize || min(use.VGPRs, use.AGPRs, use.SGPRs, use.PaddingVGPRs, use.LDSBytes) < 0 {
 		return OccupancyReport{}, fmt.Errorf("a workgroup has 1 to %d lanes, and no count is negative", target.MaxWorkgroupSize)
 	}
 	wavesForLDS := func(bytes int) int {
@@ -58,7 +68,7 @@ func Occupancy(cpu string, waveSize int, use Resources) (OccupancyReport, error)
 		return 0
 	}
 	report := OccupancyReport{Waves: t.MaxWaves(), MaxWaves: t.MaxWaves(), Limits: []Limit{
-		limitOf("VGPRs", t.TotalVGPRs(use.VGPRs, use.AGPRs), wavesForVGPRs),
+		limitOf("VGPRs", max(t.TotalVGPRs(use.VGPRs, use.AGPRs), 1)+use.PaddingVGPRs, wavesForVGPRs),
 		limitOf("SGPRs", use.SGPRs, t.WavesForSGPRs),
 		limitOf("LDS", use.LDSBytes, wavesForLDS),
 		{Resource: "Workgroup size", Waves: wavesForLDS(0)},

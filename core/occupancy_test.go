@@ -1,6 +1,9 @@
 package core
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestOccupancy(t *testing.T) {
 	for _, c := range []struct {
@@ -31,5 +34,35 @@ func TestOccupancy(t *testing.T) {
 	}
 	if _, err := Occupancy("gfx900", 0, Resources{}); err == nil {
 		t.Error("an empty workgroup was accepted")
+	}
+}
+
+func TestCompiledOccupancyIsThatOfItsLaunch(t *testing.T) {
+	for _, c := range []struct {
+		attributes       string
+		lds, waves, size int
+	}{
+		{``, 4096, 8, 1024},
+		{``, 0, 10, 512},
+		{`"amdgpu-flat-work-group-size"="1024,1024"`, 0, 8, 1024},
+		{`"amdgpu-flat-work-group-size"="1,128"`, 0, 10, 64},
+		{`"amdgpu-flat-work-group-size"="1,256"`, 32768, 2, 256},
+		{`!reqd_work_group_size !{i32 8, i32 8, i32 1}`, 16384, 1, 64},
+		{`"amdgpu-waves-per-eu"="5,6"`, 0, 6, 1024},
+		{`"amdgpu-waves-per-eu"="1,2"`, 0, 10, 512},
+		{`"amdgpu-waves-per-eu"="1,2" "amdgpu-flat-work-group-size"="1,256"`, 0, 2, 256},
+	} {
+		body := ""
+		if c.lds > 0 {
+			body = "store volatile i8 0, ptr addrspace(3) @tile"
+		}
+		result := Compile(fmt.Sprintf(`@tile = addrspace(3) global [%d x i8] poison
+			define amdgpu_kernel void @k() %s { %s
+			ret void }`, c.lds, c.attributes, body), Options{CPU: "gfx900"})
+		f := result.Functions[0]
+		report, err := Occupancy(result.CPU, result.WaveSize, f.Resources())
+		if err != nil || f.Occupancy != c.waves || report.Waves != c.waves || f.WorkgroupSize != c.size {
+			t.Errorf("%+v: got %d waves at %d lanes, explained as %+v, %v", c, f.Occupancy, f.WorkgroupSize, report, err)
+		}
 	}
 }

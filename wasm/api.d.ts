@@ -73,8 +73,10 @@ export interface CompiledFunction {
   codeBytes: number;
   /** Waves per SIMD; 0 for a function that is only called. */
   occupancy: number;
-  /** The largest workgroup that a kernel allows. */
+  /** A size that the kernel permits and at which `occupancy` holds. */
   workgroupSize: number;
+  /** VGPRs that are claimed but not used, to keep `occupancy` within "amdgpu-waves-per-eu". */
+  paddingVgprs?: number;
   /** Set if the function reaches a callee that the module does not define. */
   lowerBound?: boolean;
 }
@@ -183,6 +185,8 @@ export interface Resources {
   vgprs?: number;
   agprs?: number;
   sgprs?: number;
+  /** Claimed beyond the VGPRs and AGPRs. */
+  paddingVgprs?: number;
   /** For each workgroup, static and dynamic together. */
   ldsBytes?: number;
   workgroupSize: number;

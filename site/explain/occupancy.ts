@@ -1,6 +1,6 @@
 /** The dialog behind the occupancy figure: what limits it, for a launch that can be edited. */
 
-import type { OccupancyLimit, OccupancyReport } from "../../wasm/api";
+import type { CompiledFunction, OccupancyLimit, OccupancyReport } from "../../wasm/api";
 import type { Playground } from "../playground/playground";
 import { showDialog } from "../ui/dialog";
 import { h, setChildren } from "../ui/dom";
@@ -19,6 +19,14 @@ function limitRow(limit: OccupancyLimit, report: OccupancyReport): HTMLElement {
   });
   const cells = [h("td", {}, meter, ` ${limit.waves}`), h("td", {}, advice(limit, report))];
   return h("tr", {}, h("th", { scope: "row" }, limit.resource), ...cells);
+}
+
+/** Says which launch the headline figure is for, since another may give more waves or fewer. */
+function basis({ occupancy, workgroupSize, paddingVgprs }: CompiledFunction): string {
+  const launch = `The figure of ${occupancy} holds for workgroups of ${workgroupSize} with no dynamic LDS.`;
+  return paddingVgprs
+    ? `${launch} amdgpu-waves-per-eu keeps it down by claiming ${paddingVgprs} unused VGPRs.`
+    : launch;
 }
 
 export function showOccupancy(playground: Playground): void {
@@ -45,11 +53,12 @@ export function showOccupancy(playground: Playground): void {
       table.replaceChildren();
       return;
     }
-    const { vgprs, agprs, sgprs, ldsBytes } = kernel;
+    const { vgprs, agprs, sgprs, paddingVgprs = 0, ldsBytes } = kernel;
     const use = {
       vgprs,
       agprs,
       sgprs,
+      paddingVgprs,
       ldsBytes: ldsBytes + dynamicLds.valueAsNumber,
       workgroupSize: workgroup.valueAsNumber,
     };
@@ -71,6 +80,7 @@ export function showOccupancy(playground: Playground): void {
   const fields = [h("label", {}, "Workgroup size", workgroup), h("label", {}, "Dynamic LDS, in bytes", dynamicLds)];
   showDialog(
     `Occupancy on ${result.cpu}, wave${result.waveSize}`,
+    h("p", {}, basis(kernel)),
     h("div", { class: "fields" }, ...fields),
     verdict,
     table,

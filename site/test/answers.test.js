@@ -132,6 +132,7 @@ test("occupancy says what limits it, for a launch that can be edited", async (t)
   const dialog = page.getByRole("dialog");
   await dialog.getByText("Each SIMD holds 10 waves").waitFor();
   assert.equal(await dialog.getByLabel("Workgroup size", { exact: true }).inputValue(), "256");
+  await dialog.getByText("The figure of 10 holds for workgroups of 256").waitFor();
   await dialog.getByLabel("Dynamic LDS").fill("31744");
   await dialog.getByText("Each SIMD holds 2 waves of a possible 10").waitFor();
   assert.match(await dialog.getByRole("row", { name: /^LDS/ }).innerText(), /11264 bytes fewer/);

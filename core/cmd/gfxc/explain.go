@@ -17,8 +17,7 @@ func explained(result core.Result) string {
 		*line = fmt.Sprintf("%-56s ; %s\n", strings.TrimSuffix(*line, "\n"), remarks(result.Explanation, in))
 	}
 	for _, f := range result.Functions {
-		use := core.Resources{VGPRs: f.VGPRs, AGPRs: f.AGPRs, SGPRs: f.SGPRs, LDSBytes: f.LDSBytes, WorkgroupSize: f.WorkgroupSize}
-		if report, err := core.Occupancy(result.CPU, result.WaveSize, use); err == nil && f.Occupancy > 0 {
+		if report, err := core.Occupancy(result.CPU, result.WaveSize, f.Resources()); err == nil && f.Occupancy > 0 {
 			lines = append(lines, fmt.Sprintf("; %q: %s\n", f.Name, limits(report)))
 		}
 	}

@@ -29,7 +29,10 @@ type Code struct {
 	// SGPRs includes VCC and the other special registers. ScratchBytes is per lane.
 	VGPRs, AGPRs, SGPRs, ScratchBytes int
 	// Occupancy is in waves per SIMD, and 0 for a function that is only called.
-	Occupancy int
+	// WorkgroupSize is a permitted size at which it holds.
+	Occupancy, WorkgroupSize int
+	// PaddingVGPRs are claimed but not used, to keep the occupancy down to what the function asks for.
+	PaddingVGPRs int
 	// LowerBound is set if the function reaches a callee that is not known.
 	LowerBound bool
 	// FirstLine and LastLine bound the function in the module, and BodyLine follows its label.
@@ -46,9 +49,6 @@ type Code struct {
 	usage      mir.Usage
 	total      totals
 }
-
-// WorkgroupSize returns the most lanes that a workgroup of the function may have.
-func (c *Code) WorkgroupSize() int { return c.abi.MaxWorkgroupSize }
 
 // LineOf returns the line of the instruction with an ID, or 0 if it has none.
 func (c *Code) LineOf(id int32) int {

@@ -143,7 +143,9 @@ func (c *Code) setFigures(version int) {
 	if c.ScratchBytes > t.MaxScratch() {
 		diag.Fail(c.pos(), "%s needs %d bytes of stack for each lane, and %s allows %d", c.Name, c.ScratchBytes, t.Name, t.MaxScratch())
 	}
-	c.Occupancy = t.Occupancy(c.allocatedVGPRs(), c.SGPRs, c.LDSBytes, c.abi.MaxWorkgroupSize)
+	least, most := c.abi.WorkgroupSizes()
+	c.Occupancy, c.WorkgroupSize = t.Occupancy(c.allocatedVGPRs(), c.SGPRs, c.LDSBytes, least, most)
+	c.PaddingVGPRs = c.allocatedVGPRs() - max(t.TotalVGPRs(c.VGPRs, c.AGPRs), 1)
 }
 
 func (c *Code) pos() diag.Pos { return c.symbol().Pos }

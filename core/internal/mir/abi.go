@@ -30,8 +30,9 @@ type ABI struct {
 	// LDSSize and GDSSize are the static bytes of a kernel or a shader.
 	LDSSize, GDSSize int
 	// WorkgroupSize is the required size in each dimension, or zeros.
-	WorkgroupSize    [3]int
-	MaxWorkgroupSize int
+	WorkgroupSize [3]int
+	// MinWorkgroupSize and MaxWorkgroupSize bound the lanes of a workgroup.
+	MinWorkgroupSize, MaxWorkgroupSize int
 	// MinWaves and MaxWaves bound the occupancy to aim for. MinWaves sets the budget of registers.
 	MinWaves, MaxWaves int
 	// MaxSGPRs and MaxVGPRs are tighter budgets that the function asks for, or 0.
@@ -51,12 +52,27 @@ type ABI struct {
 // DefaultABI returns the ABI of a plain function with no attributes.
 func DefaultABI(t *target.Target) ABI {
 	return ABI{
+		MinWorkgroupSize: 1,
 		MaxWorkgroupSize: target.MaxWorkgroupSize,
 		MinWaves:         t.MinWaves(target.MaxWorkgroupSize),
 		MaxWaves:         t.MaxWaves(),
 		IEEE:             true,
 		DX10Clamp:        true,
 	}
+}
+
+// WorkgroupSizes returns the fewest and the most lanes that a launch may give a workgroup.
+func (a *ABI) WorkgroupSizes() (least, most int) {
+	if required := a.WorkgroupSize[0] * a.WorkgroupSize[1] * a.WorkgroupSize[2]; required > 0 && required <= a.MaxWorkgroupSize {
+		return required, required
+	}
+	return a.MinWorkgroupSize, a.MaxWorkgroupSize
+}
+
+// WavesForLaunch returns the occupancy that the function's LDS and workgroup sizes allow.
+func (a *ABI) WavesForLaunch(t *target.Target) int {
+	least, most := a.WorkgroupSizes()
+	return t.WavesForSizes(a.LDSSize, least, most)
 }
 
 // IsKernel reports whether the function is a compute kernel.

@@ -190,9 +190,21 @@ func (t *Target) WavesForLDS(bytes, workgroupSize int) int {
 	return max(1, min(t.MaxWaves(), divideUp(groups*waves, t.simds())))
 }
 
-// Occupancy returns the waves per SIMD of a kernel.
-func (t *Target) Occupancy(vgprs, sgprs, ldsBytes, workgroupSize int) int {
-	return min(t.WavesForVGPRs(vgprs), t.WavesForSGPRs(sgprs), t.WavesForLDS(ldsBytes, workgroupSize))
+// WavesForSizes is WavesForLDS for a kernel that permits a range of workgroup sizes. Like llc, it
+// takes the better of the range's two ends.
+func (t *Target) WavesForSizes(ldsBytes, least, most int) int {
+	return max(t.WavesForLDS(ldsBytes, least), t.WavesForLDS(ldsBytes, most))
+}
+
+// Occupancy returns the waves per SIMD of a kernel that permits workgroups of least to most lanes,
+// and a large one of those sizes at which just so many waves fit.
+func (t *Target) Occupancy(vgprs, sgprs, ldsBytes, least, most int) (waves, size int) {
+	forRegisters := min(t.WavesForVGPRs(vgprs), t.WavesForSGPRs(sgprs))
+	waves, size = min(forRegisters, t.WavesForSizes(ldsBytes, least, most)), most
+	for size > least && min(forRegisters, t.WavesForLDS(ldsBytes, size)) != waves {
+		size = max(size/2, least)
+	}
+	return waves, size
 }
 
 func divideUp(n, unit int) int { return (n + unit - 1) / unit }

@@ -69,7 +69,7 @@ func (p *Pass) readAttributes() {
 		abi.MaxWorkgroupSize = p.t.WaveSize
 	}
 	if least, most := p.pairAttribute("amdgpu-flat-work-group-size", 0, 0); least >= 1 && least <= most && most <= target.MaxWorkgroupSize {
-		abi.MaxWorkgroupSize = most
+		abi.MinWorkgroupSize, abi.MaxWorkgroupSize = least, most
 	}
 	required := p.module.Attached(p.fn.Attachments, ir.MDReqdWorkGroupSize)
 	for i := range abi.WorkgroupSize {
@@ -77,9 +77,9 @@ func (p *Pass) readAttributes() {
 		abi.WorkgroupSize[i] = int(min(size, target.MaxWorkgroupSize))
 	}
 
+	// As in llc, a request for fewer waves than the largest workgroup needs is ignored.
 	abi.MinWaves = p.t.MinWaves(abi.MaxWorkgroupSize)
-	if least, most := p.pairAttribute("amdgpu-waves-per-eu", abi.MinWaves, abi.MaxWaves); least >= 1 && least <= most && least <= abi.MaxWaves {
-		abi.MinWaves = max(abi.MinWaves, least)
-		abi.MaxWaves = max(abi.MinWaves, min(abi.MaxWaves, most))
+	if least, most := p.pairAttribute("amdgpu-waves-per-eu", abi.MinWaves, abi.MaxWaves); least >= abi.MinWaves && least <= most && least <= abi.MaxWaves {
+		abi.MinWaves, abi.MaxWaves = least, min(abi.MaxWaves, most)
 	}
 }

@@ -92,7 +92,7 @@ func (p *planner) goal() mir.Unit {
 	agprs := int(p.top[live.AGPRs] - mir.FirstAGPR)
 	lanes := len(f.Spare.Lanes)
 	vgprs := max(int(p.code.Pressure[live.VGPRs])+lanes, int(p.undo.top-mir.FirstVGPR))
-	waves := min(t.WavesForVGPRs(t.TotalVGPRs(vgprs, agprs)), t.WavesForLDS(f.ABI.LDSSize, f.ABI.MaxWorkgroupSize), f.ABI.MaxWaves)
+	waves := min(t.WavesForVGPRs(t.TotalVGPRs(vgprs, agprs)), f.ABI.WavesForLaunch(t), f.ABI.MaxWaves)
 	room := t.VGPRsForWaves(waves)
 	if t.Has(target.GFX90AInsts) && agprs > 0 {
 		room = (room - agprs) &^ 3

@@ -110,7 +110,7 @@ func (p *Pass) mostWaves() int {
 	if p.f.Options.Strategy == mir.MostILP {
 		return max(abi.MinWaves, 1)
 	}
-	waves := p.f.Target.WavesForLDS(abi.LDSSize, abi.MaxWorkgroupSize)
+	waves := abi.WavesForLaunch(p.f.Target)
 	if abi.WorkgroupSize[0] == 0 {
 		// The launch may choose smaller workgroups, which leave fewer of a SIMD's slots empty.
 		const usualWorkgroupSize = 256

@@ -40,7 +40,7 @@ func settings(f *mir.Func) []setting {
 		{"kernarg-size", &a.KernargSize}, {"kernarg-align", &a.KernargAlign}, {"preload", &a.PreloadDwords},
 		{"lds", &a.LDSSize}, {"gds", &a.GDSSize},
 		{"size-x", &a.WorkgroupSize[0]}, {"size-y", &a.WorkgroupSize[1]}, {"size-z", &a.WorkgroupSize[2]},
-		{"max-size", &a.MaxWorkgroupSize}, {"min-waves", &a.MinWaves}, {"max-waves", &a.MaxWaves},
+		{"min-size", &a.MinWorkgroupSize}, {"max-size", &a.MaxWorkgroupSize}, {"min-waves", &a.MinWaves}, {"max-waves", &a.MaxWaves},
 		{"max-sgprs", &a.MaxSGPRs}, {"max-vgprs", &a.MaxVGPRs},
 		{"flush-f32", &a.FlushF32}, {"flush-f64", &a.FlushF64}, {"ieee", &a.IEEE}, {"dx10-clamp", &a.DX10Clamp},
 		{"ps-input-addr", &a.PSInputAddr}, {"ps-input-enable", &a.PSInputEnable},
