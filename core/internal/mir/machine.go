@@ -1,6 +1,9 @@
 package mir
 
-import "github.com/gfxc/gfxc/core/internal/isa"
+import (
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+)
 
 // Has reports whether the instruction's opcode has any of some traits.
 func (in *Instr) Has(traits isa.Traits) bool { return in.Op.Desc().Has(traits) }
@@ -57,6 +60,17 @@ func (in *Instr) IsMovable() bool {
 	}
 	return true
 }
+
+// CanMove is IsMovable, except that in a strictfp function arithmetic also depends on the rounding mode.
+func (f *Func) CanMove(in *Instr) bool {
+	if f.IR != nil && f.IR.Attrs.Has(ir.StrictFP) && (in.IsFloatOperation() || in.Op.Desc().ImplicitUses&isa.Mode != 0) {
+		return false
+	}
+	return in.IsMovable()
+}
+
+// IsFloatOperation reports whether the instruction is generic arithmetic on floats, or a conversion of them.
+func (in *Instr) IsFloatOperation() bool { return in.Op >= isa.G_FADD && in.Op <= isa.G_UITOFP }
 
 // Machine inserts a machine instruction, as the twin that the target has. It takes the operands that are
 // not fields, and the constant of a SOPK or SOPP instruction, in the table's order; any further ones are

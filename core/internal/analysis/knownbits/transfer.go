@@ -58,7 +58,7 @@ func (t *Table) transfer(in *mir.Instr, width int) Bits {
 		return Bits{Zero: ^uint64(in.Ops[1].Imm), One: uint64(in.Ops[1].Imm)}
 	case isa.G_FRAME_INDEX:
 		return t.frameAddress(in.Ops[1])
-	case isa.COPY, isa.G_AMDGPU_READANYLANE:
+	case isa.COPY, isa.G_FREEZE, isa.G_AMDGPU_READANYLANE:
 		return x
 	case isa.G_AND:
 		return Bits{Zero: x.Zero | y.Zero, One: x.One & y.One}.fitting(signed(), width)

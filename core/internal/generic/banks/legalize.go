@@ -1,6 +1,7 @@
 package banks
 
 import (
+	"github.com/gfxc/gfxc/core/internal/analysis/uniform"
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -58,6 +59,9 @@ func (p *Legalize) fit(in *mir.Instr) {
 		p.loadThroughBuffer(in)
 		return
 	}
+	if in.IsPhi() && f.TypeOf(in.Dst()) == mir.S1 && f.BankOf(in.Dst()) == mir.SGPR && p.isPartial(in) {
+		p.spreadToAllLanes(in)
+	}
 	scalarUnit := len(in.Ops) > 0 && in.Ops[0].IsDef() && f.BankOf(in.Dst()) == mir.SGPR && (in.Op.IsGeneric() || in.Op == isa.COPY)
 	for i := range in.Ops {
 		o := &in.Ops[i]
@@ -80,6 +84,19 @@ func (p *Legalize) fit(in *mir.Instr) {
 	}
 	if in.Op == isa.G_LOAD {
 		p.splitLoad(in)
+	}
+}
+
+// spreadToAllLanes is for a uniform boolean that comes out of a region. As a lane mask it has bits only
+// for the lanes that ran there, and a scalar reader after the join would take the others' into account.
+func (p *Legalize) spreadToAllLanes(phi *mir.Instr) {
+	f := p.f
+	for i := 1; i < len(phi.Ops); i += 2 {
+		if r := phi.Reg(i); !uniform.IsUndefined(f, r) && !f.DefOf(r).Is(isa.G_CONSTANT) {
+			b := f.BeforeTerminator(f.BlockOf(phi.Ops[i+1]))
+			phi.Ops[i].Reg = b.Value(isa.G_AMDGPU_COPY_SCC_VCC, mir.S1, r)
+			f.Regs[phi.Reg(i)].Bank = mir.SGPR
+		}
 	}
 }
 

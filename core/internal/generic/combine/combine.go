@@ -54,7 +54,7 @@ func (p *Early) contract(in *mir.Instr) mir.Reg {
 	}
 	for i := 1; i <= 2; i++ {
 		product, addend := p.Def(in.Reg(i), isa.G_FMUL), in.Reg(3-i)
-		if product == nil || !p.OneUse(in.Reg(i)) || op == isa.G_FMA && product.Flags&mir.AllowContract == 0 {
+		if product == nil || !p.OneUse(in.Reg(i)) || !p.F.CanMove(product) || op == isa.G_FMA && product.Flags&mir.AllowContract == 0 {
 			continue
 		}
 		factor := product.Reg(1)

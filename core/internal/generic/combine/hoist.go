@@ -31,7 +31,7 @@ func (h *hoister) run(f *mir.Func) {
 		loop := cycles.Of(b.ID)
 		for in := b.First; in != nil && loop != graph.None; {
 			next := in.Next
-			if in.IsMovable() {
+			if f.CanMove(in) {
 				h.consider(in, loop)
 			}
 			in = next

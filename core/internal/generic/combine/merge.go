@@ -26,9 +26,14 @@ const (
 	maxMembers = 64
 )
 
+// kind is what the members of a group have in common.
+type kind struct {
+	base                          mir.Reg
+	stores, constant, nonTemporal bool
+}
+
 type group struct {
-	base    mir.Reg
-	stores  bool
+	kind
 	members []member
 	// passed are the conflicting accesses that have come since the first member.
 	passed []*mir.Mem
@@ -60,7 +65,7 @@ func (m *merger) visit(in *mir.Instr) {
 		g := &m.groups[i]
 		switch {
 		case in.IsTerminator():
-		case !g.stores && alias.IsConstant(m.f, g.members[0].in.Mem) && in.Op != isa.SI_CALL:
+		case g.constant && in.Op != isa.SI_CALL:
 			continue
 		case simple && g.stores && !slices.ContainsFunc(g.members, func(s member) bool { return alias.Conflict(m.f, s.in.Mem, mem) }):
 			continue
@@ -80,9 +85,9 @@ func (m *merger) visit(in *mir.Instr) {
 
 func (m *merger) add(in *mir.Instr) {
 	base, offset := m.f.BaseAndOffset(in.Reg(1))
-	stores := in.Op == isa.G_STORE
-	i := slices.IndexFunc(m.groups, func(g group) bool { return g.base == base && g.stores == stores })
-	if i >= 0 && (len(m.groups[i].members) == maxMembers || m.groups[i].members[0].in.Mem.Flags&mir.MemNonTemporal != in.Mem.Flags&mir.MemNonTemporal ||
+	k := kind{base, in.Op == isa.G_STORE, alias.IsConstant(m.f, in.Mem), in.Mem.Flags&mir.MemNonTemporal != 0}
+	i := slices.IndexFunc(m.groups, func(g group) bool { return g.kind == k })
+	if i >= 0 && (len(m.groups[i].members) == maxMembers ||
 		slices.ContainsFunc(m.groups[i].passed, func(store *mir.Mem) bool { return alias.Conflict(m.f, store, in.Mem) })) {
 		m.close(i)
 		i = -1
@@ -94,7 +99,7 @@ func (m *merger) add(in *mir.Instr) {
 		i = len(m.groups)
 		m.groups = slices.Grow(m.groups, 1)[:i+1]
 		g := &m.groups[i]
-		*g = group{base, stores, g.members[:0], g.passed[:0]}
+		*g = group{k, g.members[:0], g.passed[:0]}
 	}
 	m.count++
 	m.groups[i].members = append(m.groups[i].members, member{in, offset, m.count})

@@ -62,7 +62,7 @@ func (s *sinker) destination(f *mir.Func, in *mir.Instr) *mir.Block {
 		return nil
 	}
 	r := s.readers[in.Dst()]
-	if r.block == nil || r.scattered || r.block == in.Block || !in.IsMovable() {
+	if r.block == nil || r.scattered || r.block == in.Block || !f.CanMove(in) {
 		return nil
 	}
 	// A source that only this reads would be live in place of the result.

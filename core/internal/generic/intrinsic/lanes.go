@@ -80,8 +80,9 @@ func (c *call) moveDwords(row *direct) {
 }
 
 func (c *call) moveDword(row *direct, x mir.Reg, register func(int) mir.Reg) mir.Reg {
-	isRead := row.op == isa.V_READFIRSTLANE_B32 || row.op == isa.V_READLANE_B32
-	if isRead && (c.Def(x, isa.G_CONSTANT) != nil || c.Def(x, isa.V_READFIRSTLANE_B32) != nil || c.Def(x, isa.V_READLANE_B32) != nil) {
+	// What an earlier block read may have come out of a loop, and then differs between lanes.
+	isRead := func(op isa.Op) bool { return op == isa.V_READFIRSTLANE_B32 || op == isa.V_READLANE_B32 }
+	if def := c.F.DefOf(x); isRead(row.op) && def != nil && (def.Op == isa.G_CONSTANT || isRead(def.Op) && def.Block == c.Block) {
 		return x
 	}
 	// v_writelane ignores EXEC, and a lane that is off may keep another value in the same register.

@@ -13,12 +13,7 @@ const searchDepth = 4
 func isCompare(in *mir.Instr) bool { return in.Is(isa.G_ICMP) || in.Is(isa.G_FCMP) }
 
 // defOfMask returns the generic instruction that computes a boolean, or nil.
-func (p *Pass) defOfMask(r mir.Reg) *mir.Instr {
-	if r = p.mask(r).Reg; p.isOld(r) {
-		return p.generic[r]
-	}
-	return nil
-}
+func (p *Pass) defOfMask(r mir.Reg) *mir.Instr { return p.defOf(p.mask(r).Reg) }
 
 // isFull reports whether a lane mask is all ones or all zeros.
 func (p *Pass) isFull(r mir.Reg, depth int) bool {
@@ -131,6 +126,11 @@ func (p *Pass) boolean(in *mir.Instr) {
 			op = isa.V_CMP_CLASS_F64_e64
 		}
 		p.valuOf(op, dst, 0, p.sourceFor(op, isa.Src0, in.Reg(1)), source{Operand: in.Ops[2]})
+	case in.Op == isa.G_AMDGPU_COPY_SCC_VCC && p.isFull(in.Reg(1), searchDepth):
+		p.move(dst, p.mask(in.Reg(1)))
+	case in.Op == isa.G_AMDGPU_COPY_SCC_VCC:
+		p.setSCC(in.Reg(1))
+		p.fromSCC(dst)
 	case in.Op != isa.G_TRUNC:
 		p.cannotSelect(in)
 	case p.isScalar(dst):

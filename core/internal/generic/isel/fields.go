@@ -119,7 +119,7 @@ func (p *Pass) pack(dst, low, high mir.Reg) {
 
 // isArithmetic reports whether an f16 is the result of an operation, and so unchanged by another pass through one.
 func (p *Pass) isArithmetic(r mir.Reg) bool {
-	def := p.generic[r]
+	def := p.defOf(r)
 	return def.Is(isa.G_FADD) || def.Is(isa.G_FSUB) || def.Is(isa.G_FMUL) || def.Is(isa.G_FMA) || def.Is(isa.G_FPTRUNC)
 }
 

@@ -10,7 +10,7 @@ import (
 
 // floatOperation selects floating-point arithmetic and conversions.
 func (p *Pass) floatOperation(in *mir.Instr) bool {
-	if in.Op < isa.G_FADD || in.Op > isa.G_UITOFP {
+	if !in.IsFloatOperation() {
 		return false
 	}
 	var buffer [3]mir.Reg

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/analysis/knownbits"
 	"github.com/gfxc/gfxc/core/internal/generic/rules"
+	"github.com/gfxc/gfxc/core/internal/graph"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
@@ -31,6 +32,9 @@ type Pass struct {
 	generic []*mir.Instr // the definition before selection
 	uses    []int32
 	needed  []bool
+
+	// maskedLoops has, by cycle, the innermost loop round it that ends in SI_LOOP. It is empty if there is none.
+	maskedLoops []int32
 
 	shared map[sharedKey]*mir.Instr
 	raised []*mir.Instr // by instruction: the one that it was last moved up to
@@ -50,6 +54,7 @@ func (p *Pass) Run(f *mir.Func) {
 	for r := range f.Regs {
 		p.generic[r] = f.Regs[r].Def
 	}
+	p.findMaskedLoops()
 	if p.shared == nil {
 		p.shared = map[sharedKey]*mir.Instr{}
 	}
@@ -103,10 +108,44 @@ func (p *Pass) isNeeded(r mir.Reg) bool { return p.isOld(r) && p.needed[r] }
 
 func (p *Pass) isOld(r mir.Reg) bool { return r.IsVirtual() && int(r) < len(p.generic) }
 
-// def returns the generic instruction that made a register if it has an opcode, and otherwise nil.
+func (p *Pass) findMaskedLoops() {
+	cycles := &p.flow.Cycles
+	p.maskedLoops = p.maskedLoops[:0]
+	for _, b := range p.F.Blocks {
+		if loop := cycles.Of(b.ID); loop != graph.None && b.Terminator().Is(isa.SI_LOOP) {
+			if len(p.maskedLoops) == 0 {
+				p.maskedLoops = slab.Filled(p.maskedLoops, len(cycles.All), graph.None)
+			}
+			p.maskedLoops[loop] = loop
+		}
+	}
+	for loop, masked := range slices.Backward(p.maskedLoops) {
+		if parent := cycles.All[loop].Parent; masked == graph.None && parent != graph.None {
+			p.maskedLoops[loop] = p.maskedLoops[parent]
+		}
+	}
+}
+
+// defOf returns the generic instruction that made a register, if the current block may look through it.
+// After a loop that lanes leave at different times it may not: a uniform operand has gone on changing.
+func (p *Pass) defOf(r mir.Reg) *mir.Instr {
+	if !p.isOld(r) {
+		return nil
+	}
+	in := p.generic[r]
+	if len(p.maskedLoops) > 0 && in != nil && in.Block != nil && in.Block != p.Block {
+		cycles := &p.flow.Cycles
+		if loop := cycles.Of(in.Block.ID); loop != graph.None && !cycles.Contains(p.maskedLoops[loop], p.Block.ID) {
+			return nil
+		}
+	}
+	return in
+}
+
+// def is defOf for an instruction that has an opcode.
 func (p *Pass) def(r mir.Reg, op isa.Op) *mir.Instr {
-	if p.isOld(r) && p.generic[r].Is(op) {
-		return p.generic[r]
+	if in := p.defOf(r); in.Is(op) {
+		return in
 	}
 	return nil
 }

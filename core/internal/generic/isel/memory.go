@@ -249,6 +249,7 @@ func (p *Pass) noOffset() mir.Operand {
 func (p *Pass) scalarLoad(in *mir.Instr, op isa.Op) {
 	base, offset := p.splitOffset(in.Reg(1))
 	offsets := p.t.SMEMOffsets()
+	offsets.Min = 0 // a negative one is defined only where a register's offset outweighs it
 	if in.Mem.Size >= 4 {
 		offsets.Step, offsets.Max = 4, offsets.Max&^3 // the base and the offset each lose their low bits
 	}

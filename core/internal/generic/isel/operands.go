@@ -23,8 +23,8 @@ func (p *Pass) operand(r mir.Reg) mir.Operand {
 
 // mask returns a boolean as a lane mask or a constant one.
 func (p *Pass) mask(r mir.Reg) mir.Operand {
-	for p.isOld(r) && p.generic[r] != nil {
-		switch def := p.generic[r]; {
+	for def := p.defOf(r); def != nil; def = p.defOf(r) {
+		switch {
 		case def.Op == isa.G_CONSTANT:
 			return mir.Imm(-(def.Ops[1].Imm & 1))
 		case def.Op == isa.G_IMPLICIT_DEF:
@@ -42,8 +42,7 @@ func (p *Pass) half(r mir.Reg, i int) mir.Operand { return p.part(r, i, 1) }
 
 // part is operand for some dwords of a value.
 func (p *Pass) part(r mir.Reg, offset, dwords int) mir.Operand {
-	for p.isOld(r) && p.generic[r] != nil {
-		def := p.generic[r]
+	for def := p.defOf(r); def != nil; def = p.defOf(r) {
 		switch def.Op {
 		case isa.G_IMPLICIT_DEF:
 			return undefined
@@ -140,8 +139,8 @@ func (p *Pass) isConstant(r mir.Reg, v int64) bool { return p.operand(r) == mir.
 // lowBits returns a value that agrees with r in its low bits, without the operations that only change others.
 func (p *Pass) lowBits(r mir.Reg, bits int) mir.Reg {
 	wanted := int64(1)<<bits - 1
-	for p.isOld(r) && p.generic[r] != nil {
-		def, same := p.generic[r], false
+	for def := p.defOf(r); def != nil; def = p.defOf(r) {
+		same := false
 		switch def.Op {
 		case isa.G_AND:
 			mask, ok := p.constant(def.Reg(2))
@@ -360,10 +359,10 @@ func (p *Pass) phi(in *mir.Instr) {
 		bank, dwords = mir.LaneMask, p.t.MaskDwords()
 	}
 	for i := 1; i < len(in.Ops); i += 2 {
+		p.Builder = p.F.BeforeTerminator(p.F.BlockOf(in.Ops[i+1]))
+		p.Pos = in.Pos
 		o := p.operand(in.Reg(i))
 		if !p.isIn(bank, o) || !o.Sub.IsWhole() {
-			p.Builder = p.F.BeforeTerminator(p.F.BlockOf(in.Ops[i+1]))
-			p.Pos = in.Pos
 			o = p.fresh(bank, dwords, o)
 		}
 		in.Ops[i] = o

@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -181,17 +183,23 @@ func (p *Pass) signExtendInRegister(in *mir.Instr) mir.Reg {
 	return p.Resize(sext, t, p.truncate(mir.Scalar(int(in.Ops[2].Imm)), in.Reg(1)))
 }
 
-// freeze is met only for a vector that is wholly undefined, or for a value with no definition in sight.
+// freeze has kept the first combiner from trusting its operand's flags. From here on no pass draws
+// conclusions from poison, so only the elements that are undefined need a value.
 func (p *Pass) freeze(in *mir.Instr) mir.Reg {
-	t := p.Type(in.Dst())
-	if !p.IsUndef(in.Reg(1)) {
-		return in.Reg(1)
+	t, x := p.Type(in.Dst()), in.Reg(1)
+	if def := p.F.DefOf(x); def == nil || def.Op != isa.G_IMPLICIT_DEF && !isJoin(def.Op) {
+		return x
 	}
-	zeros := p.list(t.Dwords())
-	for i := range zeros {
-		zeros[i] = p.Int(0)
+	elements := p.elements(x)
+	if !slices.ContainsFunc(elements, p.IsUndef) {
+		return x
 	}
-	return p.fromDwords(t, zeros)
+	for i, element := range elements {
+		if p.IsUndef(element) {
+			elements[i] = p.Const(t.Elem(), 0)
+		}
+	}
+	return p.Join(t, elements...)
 }
 
 func (p *Pass) assertion(in *mir.Instr) mir.Reg {

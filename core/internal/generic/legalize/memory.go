@@ -98,8 +98,7 @@ func (p *Pass) checkAddress(in *mir.Instr) {
 			p.F.Unsupported(in.Pos, "access through a flat pointer (address space 0)")
 		}
 	case target.Constant32Space:
-		wide := p.Join(mir.S64, p.integer(address), p.Const(mir.S32, int64(p.F.ABI.ConstantHighBits)))
-		in.Ops[1].Reg = p.Cast(mir.Pointer(target.ConstantSpace, 64), wide)
+		in.Ops[1].Reg = p.widenConstantAddress(mir.Pointer(target.ConstantSpace, 64), address, p.Const(mir.S32, int64(p.F.ABI.ConstantHighBits)))
 		in.Mem = p.F.NewMem(*in.Mem)
 		in.Mem.Space = target.ConstantSpace
 	case target.BufferFatSpace, target.BufferResourceSpace, target.BufferStridedSpace:

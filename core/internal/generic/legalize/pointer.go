@@ -57,13 +57,23 @@ func (p *Pass) spaceCast(in *mir.Instr) mir.Reg {
 	case to.Space() == target.Constant32Space && from.Bits() == 64:
 		address = p.truncate(mir.S32, address)
 	case from.Space() == target.Constant32Space && to.Bits() == 64:
-		address = p.Join(mir.S64, address, in.Reg(2))
+		return p.widenConstantAddress(to, in.Reg(1), in.Reg(2))
 	case from.Space() == target.BufferResourceSpace && to.Space() == target.BufferFatSpace:
 		address = p.Shift(isa.G_SHL, p.Resize(zext, mir.Scalar(to.Bits()), address), 32)
 	default:
 		diag.Fail(in.Pos, "a pointer cannot be cast from address space %d to address space %d", from.Space(), to.Space())
 	}
 	return p.Cast(to, address)
+}
+
+// widenConstantAddress gives a 32-bit address its high dword. An offset that cannot wrap is added last,
+// where an instruction can take it.
+func (p *Pass) widenConstantAddress(to mir.Type, address, high mir.Reg) mir.Reg {
+	base, offset := p.F.BaseAndOffset(address)
+	if offset <= 0 || p.F.DefOf(address).Flags&(mir.InBounds|mir.NoUnsignedWrap) == 0 {
+		base, offset = address, 0
+	}
+	return p.Same(isa.G_PTR_ADD, p.Cast(to, p.Join(mir.S64, p.integer(base), high)), p.Const(mir.S64, offset))
 }
 
 func (p *Pass) keepNull(address mir.Reg, from mir.Type, converted mir.Reg, to mir.Type) mir.Reg {

@@ -30,8 +30,8 @@ func (n *numbering) reset(f *mir.Func) {
 	n.slots = slab.Zeroed(n.slots, 2<<bits.Len(uint(len(f.Regs)+16)))
 }
 
-func isNumbered(in *mir.Instr) bool {
-	return in.Op != isa.COPY && in.Op != isa.G_FREEZE && in.IsMovable()
+func (b *Builder) isNumbered(in *mir.Instr) bool {
+	return in.Op != isa.COPY && in.Op != isa.G_FREEZE && b.F.CanMove(in)
 }
 
 func (n *numbering) hash(op isa.Op, t mir.Type, sources []mir.Operand) uint32 {

@@ -16,14 +16,6 @@ func (b *Builder) simplifyUnary(in *mir.Instr) mir.Reg {
 		return 0
 	}
 	switch in.Op {
-	case isa.G_FREEZE:
-		// No pass draws conclusions from poison, so only an undefined value needs to be fixed.
-		if def.Op != isa.G_IMPLICIT_DEF {
-			return x
-		}
-		if !t.IsVector() {
-			return b.Const(t, 0)
-		}
 	case isa.G_SEXT_INREG:
 		if t.IsScalar() && b.Known.Signed(x) <= int(in.Ops[2].Imm) {
 			return x

@@ -88,7 +88,7 @@ func (b *Builder) process(in *mir.Instr) {
 	if in.Block == nil {
 		return
 	}
-	if !isNumbered(in) {
+	if !b.isNumbered(in) {
 		b.rule(in)
 	} else if slot := b.numbers.slotOf(in); b.reuse(in, slot) {
 		return

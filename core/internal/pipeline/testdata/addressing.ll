@@ -53,3 +53,43 @@ define amdgpu_kernel void @local_offset() {
   store volatile i32 %t, ptr addrspace(3) %q
   ret void
 }
+
+; The offset of a scalar load may not be negative.
+; CHECK-LABEL: {{^}}before_the_base:
+; CHECK: s_add_u32 s{{[0-9]+}}, s{{[0-9]+}}, -16
+; CHECK: s_load_dword s{{[0-9]+}}, s[{{.*}}], 0x0
+define i32 @before_the_base(ptr addrspace(4) inreg %p) {
+  %q = getelementptr i8, ptr addrspace(4) %p, i64 -16
+  %x = load i32, ptr addrspace(4) %q
+  ret i32 %x
+}
+
+; CHECK-LABEL: {{^}}short_constant_pointer:
+; GFX9: s_load_dword s{{[0-9]+}}, s[{{.*}}], 0x10
+; CHECK: s_setpc_b64
+define i32 @short_constant_pointer(ptr addrspace(6) inreg %p) {
+  %q = getelementptr inbounds i8, ptr addrspace(6) %p, i32 16
+  %x = load i32, ptr addrspace(6) %q
+  ret i32 %x
+}
+
+; CHECK-LABEL: {{^}}short_constant_pointer_that_may_wrap:
+; CHECK: s_add_i32 s{{[0-9]+}}, s{{[0-9]+}}, 16
+define i32 @short_constant_pointer_that_may_wrap(ptr addrspace(6) inreg %p) {
+  %q = getelementptr i8, ptr addrspace(6) %p, i32 16
+  %x = load i32, ptr addrspace(6) %q
+  ret i32 %x
+}
+
+; Once frozen, a sum may have wrapped whatever its flags say.
+; CHECK-LABEL: {{^}}frozen_index:
+; CHECK: v_add_{{[ui]}}32_e32 v{{[0-9]+}}, {{(vcc, )?}}5,
+; CHECK-NOT: offset
+; CHECK: s_setpc_b64
+define i32 @frozen_index(ptr addrspace(1) %in, i32 %x) {
+  %i = add nsw i32 %x, 5
+  %frozen = freeze i32 %i
+  %p = getelementptr i32, ptr addrspace(1) %in, i32 %frozen
+  %v = load i32, ptr addrspace(1) %p
+  ret i32 %v
+}

@@ -50,3 +50,18 @@ loop:
 end:
   ret void
 }
+
+; CHECK-LABEL: {{^}}stays_in_its_rounding_mode:
+; CHECK: s_setreg
+; CHECK: v_add_f32
+; CHECK: s_setreg
+; CHECK: v_add_f32
+define <2 x float> @stays_in_its_rounding_mode(float %a, float %b) strictfp {
+  call void @llvm.set.rounding(i32 2)
+  %up = call float @llvm.experimental.constrained.fadd.f32(float %a, float %b, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  call void @llvm.set.rounding(i32 3)
+  %down = call float @llvm.experimental.constrained.fadd.f32(float %a, float %b, metadata !"round.dynamic", metadata !"fpexcept.strict")
+  %one = insertelement <2 x float> poison, float %up, i32 0
+  %both = insertelement <2 x float> %one, float %down, i32 1
+  ret <2 x float> %both
+}

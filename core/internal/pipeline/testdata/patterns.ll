@@ -85,3 +85,14 @@ define i32 @clamp_of_mixed_signs(i32 %x) {
   %r = call i32 @llvm.umin.i32(i32 %above, i32 60)
   ret i32 %r
 }
+
+; All readers of a frozen element see one value, so it is not an arm that a select can drop.
+; CHECK-LABEL: {{^}}frozen_element:
+; CHECK: v_cndmask_b32
+define i32 @frozen_element(i32 %x, i1 %c) {
+  %partial = insertelement <2 x i32> poison, i32 %x, i32 0
+  %frozen = freeze <2 x i32> %partial
+  %any = extractelement <2 x i32> %frozen, i32 1
+  %r = select i1 %c, i32 %any, i32 %x
+  ret i32 %r
+}
