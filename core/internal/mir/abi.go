@@ -111,19 +111,6 @@ func (f *Func) NewFrameObject(object FrameObject) Operand {
 	return Indexed(KindFrame, len(f.Frame)-1, 0)
 }
 
-// UnitSet is a set of physical registers.
-type UnitSet [NumUnits / 64]uint64
-
-// Has reports whether a unit is in the set.
-func (s *UnitSet) Has(u Unit) bool { return s[u>>6]>>(u&63)&1 != 0 }
-
-// Add puts each unit of a physical register in the set.
-func (s *UnitSet) Add(r Reg) {
-	for u := r.Unit(); u < r.Unit()+Unit(r.Dwords()); u++ {
-		s[u>>6] |= 1 << (u & 63)
-	}
-}
-
 // Usage is what a function's own code needs, without its callees unless a field says so.
 type Usage struct {
 	// Callees are the functions that it calls by name. Translation sets these three.

@@ -143,6 +143,14 @@ func (b *Block) RenamePred(old, pred *Block) {
 	}
 }
 
+// Following returns the instruction after one of the block's or, if that is nil, the first.
+func (b *Block) Following(in *Instr) *Instr {
+	if in == nil {
+		return b.First
+	}
+	return in.Next
+}
+
 // FirstNonPhi returns the first instruction that is no phi, or nil.
 func (b *Block) FirstNonPhi() *Instr {
 	in := b.First

@@ -38,6 +38,14 @@ func (f *Func) At(b *Block, next *Instr) Builder {
 // BeforeTerminator returns a builder that inserts after all of a block but its branches.
 func (f *Func) BeforeTerminator(b *Block) Builder { return f.At(b, b.Terminator()) }
 
+// Previous returns the instruction that the next new one will follow, or nil.
+func (b *Builder) Previous() *Instr {
+	if b.Next == nil {
+		return b.Block.Last
+	}
+	return b.Next.Prev
+}
+
 // Emit inserts an instruction with exactly the operands given.
 func (b *Builder) Emit(op isa.Op, operands ...Operand) *Instr {
 	in := b.F.NewInstr(op, b.Pos, operands...)

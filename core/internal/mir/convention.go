@@ -14,27 +14,6 @@ const ChainResource = ScratchResource + 48
 // StackAlign is the alignment, in bytes of one lane, that the stack pointer has at a call.
 const StackAlign = 16
 
-// Remove takes each unit of a physical register out of the set.
-func (s *UnitSet) Remove(r Reg) {
-	for u := r.Unit(); u < r.Unit()+Unit(r.Dwords()); u++ {
-		s[u>>6] &^= 1 << (u & 63)
-	}
-}
-
-// Union adds the units of another set.
-func (s *UnitSet) Union(other *UnitSet) {
-	for i := range s {
-		s[i] |= other[i]
-	}
-}
-
-// Subtract removes the units of another set.
-func (s *UnitSet) Subtract(other *UnitSet) {
-	for i := range s {
-		s[i] &^= other[i]
-	}
-}
-
 // CallerSaved returns the registers that a function of some convention need not preserve.
 func (f *Func) CallerSaved(cc ir.CallConv) UnitSet {
 	// From 40 on, registers alternate by eights, so that every budget has some of both kinds.

@@ -98,12 +98,7 @@ func shortensWithVCC(t *target.Target, in *mir.Instr) bool {
 }
 
 func accumulatesInPlace(op isa.Op) bool {
-	switch op {
-	case isa.V_FMA_F32_e64, isa.V_MAD_F32_e64, isa.V_FMA_F64_e64, isa.V_FMA_F16_gfx9_e64, isa.V_MAD_F16_e64,
-		isa.V_DOT2_F32_F16, isa.V_DOT4_I32_I8:
-		return true
-	}
-	return false
+	return op.MultiplyAdd() != nil || op == isa.V_DOT2_F32_F16 || op == isa.V_DOT4_I32_I8
 }
 
 // tailCallAddress returns a pair of registers that the epilogue leaves alone and no argument is in.

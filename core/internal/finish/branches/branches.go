@@ -55,13 +55,9 @@ func (p *Pass) addJumps() {
 
 // dropDeadRestores removes changes of EXEC that only the end of the program follows.
 func dropDeadRestores(b *mir.Block) {
-	for b.Last.Is(isa.S_ENDPGM) && b.Last.Prev != nil && isRestore(b.Last.Prev) {
+	for b.Last.Is(isa.S_ENDPGM) && b.Last.Prev.RestoresLanes() {
 		b.Last.Prev.Remove()
 	}
-}
-
-func isRestore(in *mir.Instr) bool {
-	return (in.Op == isa.S_OR_B32 || in.Op == isa.S_OR_B64) && in.Dst().Overlaps(mir.EXEC)
 }
 
 // thread sends each branch to where it ends up. Going up the layout resolves chains of forward jumps.
@@ -70,7 +66,7 @@ func (p *Pass) thread() {
 	p.forward = slab.Zeroed(p.forward, f.NumBlocks())
 	for i := len(f.Blocks) - 1; i >= 0; i-- {
 		b := f.Blocks[i]
-		if b.Last.Is(isa.S_BRANCH) && b.Last.Prev != nil && isRestore(b.Last.Prev) && endsProgram(p.destination(b.Last)) {
+		if b.Last.Is(isa.S_BRANCH) && b.Last.Prev.RestoresLanes() && endsProgram(p.destination(b.Last)) {
 			b.Last.Prev.Remove()
 		}
 		if b.First.Is(isa.S_BRANCH) {

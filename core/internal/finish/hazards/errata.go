@@ -175,7 +175,7 @@ func (e *errata) Step(in *mir.Instr, final bool) {
 func (e *errata) describe(in *mir.Instr) {
 	d := in.Op.Desc()
 	e.access = access{in: in, d: d, isVALU: d.Encoding.IsVALU(), isMemory: d.Encoding.IsVMEM() || d.Encoding == isa.DS}
-	e.leaves = in.Op == isa.SI_CALL || in.Op == isa.SI_RETURN || in.Op == isa.SI_TCRETURN || in.Op == isa.SI_RETURN_TO_EPILOG
+	e.leaves = in.Op == isa.SI_CALL || in.Returns()
 	for ; in != nil; in = partner(in) {
 		for _, o := range in.Ops {
 			switch {

@@ -3,7 +3,7 @@
 //
 // GCN and CDNA need wait states between certain pairs, which are the rows of rules.go and matrix.go;
 // independent instructions count, and s_nop makes up the rest. RDNA interlocks, but has errata that last
-// until some other event; errata.go finds those by forward dataflow. The figures come from AMD's ISA
+// until some other event; errata.go finds those of rdna.go by forward dataflow. The figures come from AMD's ISA
 // manuals and from Mesa's notes on errata.
 package hazards
 
@@ -167,33 +167,6 @@ func (p *Pass) step(in *mir.Instr) {
 	}
 }
 
-// padAfterShiftAmount allocates the register after a 64-bit shift's amount, which gfx90a takes for a
-// pair when it checks that it is in range.
-func (p *Pass) padAfterShiftAmount(in *mir.Instr) {
-	usage := &p.f.Usage
-	next := int(in.Operand(isa.Src0).Reg.Unit()) - int(mir.FirstVGPR) + 1
-	switch {
-	case next == target.AddressableVGPRs:
-		usage.AGPRs = max(usage.AGPRs, 1)
-	case next > 0 && next%p.t.VGPRGranule() == 0:
-		usage.VGPRs = max(usage.VGPRs, next+1)
-	}
-}
-
-// padAfterImageData allocates a register for each packed component, since some chips size the data of
-// a gather or a store as if it were not packed.
-func (p *Pass) padAfterImageData(in *mir.Instr) {
-	const components = 4
-	data, bug := in.Operand(isa.VData), target.ImageStoreD16Bug
-	if data == nil {
-		data, bug = in.Operand(isa.Dst), target.ImageGather4D16Bug
-	}
-	if data != nil && p.t.Has(bug) {
-		end := int(data.Reg.Unit()-mir.FirstVGPR) + components
-		p.f.Usage.VGPRs = max(p.f.Usage.VGPRs, min(end, target.AddressableVGPRs))
-	}
-}
-
 // callStates are the wait states that pass before the other side of a call or a return can run anything:
 // those of the jump itself.
 const callStates = 1
@@ -212,7 +185,7 @@ func (p *Pass) shortfall(in *mir.Instr, c class) (missing int, first issued, cau
 			need := 0
 			switch {
 			case r.second&c == 0:
-				need = r.atCall(p.t, old.in) - callStates
+				need = r.needed(p.t, old.in, nil) - callStates
 			case r.applies == nil || r.applies(old.in, in):
 				need = r.needed(p.t, old.in, in)
 			}

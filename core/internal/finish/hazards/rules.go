@@ -20,17 +20,10 @@ type rule struct {
 	outlastsCall bool
 }
 
+// needed returns the wait states between two instructions. A nil second stands for any code outside the function.
 func (r *rule) needed(t *target.Target, first, second *mir.Instr) int {
 	if r.count != nil {
 		return r.count(t, first, second)
-	}
-	return r.waits
-}
-
-// atCall returns the wait states to see out before control leaves the function.
-func (r *rule) atCall(t *target.Target, first *mir.Instr) int {
-	if r.count != nil {
-		return r.count(t, first, nil)
 	}
 	return r.waits
 }

@@ -107,17 +107,6 @@ func (p *Pass) compareWithConstant(in *mir.Instr) {
 	in.Ops[0], in.Ops[1] = reg, constant
 }
 
-// multiplyAdd is a VOP3 multiply-add with its short forms: accumulating, adding a literal, and multiplying by one.
-type multiplyAdd struct{ long, accumulate, addLiteral, multiplyLiteral isa.Op }
-
-var multiplyAdds = [...]multiplyAdd{
-	{isa.V_FMA_F32_e64, isa.V_FMAC_F32_e32, isa.V_FMAAK_F32, isa.V_FMAMK_F32},
-	{isa.V_MAD_F32_e64, isa.V_MAC_F32_e32, isa.V_MADAK_F32, isa.V_MADMK_F32},
-	{isa.V_FMA_F16_gfx9_e64, isa.V_FMAC_F16_e32, isa.V_FMAAK_F16, isa.V_FMAMK_F16},
-	{isa.V_MAD_F16_e64, isa.V_MAC_F16_e32, 0, 0},
-	{isa.V_FMA_F64_e64, isa.V_FMAC_F64_e32, 0, 0},
-}
-
 func (p *Pass) vector(in *mir.Instr) {
 	// A carry that goes nowhere cannot hold up a later reader of its SGPRs.
 	if carry := in.Operand(isa.SDst); carry != nil && carry.Flags&mir.FlagDead != 0 && !in.Has(isa.Compare) &&
@@ -134,22 +123,21 @@ func (p *Pass) vector(in *mir.Instr) {
 		}
 		return
 	}
-	for _, m := range multiplyAdds {
-		if m.long != in.Op {
-			continue
-		}
-		s, ok := p.plainSources(in)
-		if !ok || s[2].Reg == in.Dst() && p.eitherOrder(in, m.accumulate, s) {
-			return
-		}
-		if s[2].IsImm() && !isa.IsInline(p.t, in.Op.Desc().Operands[0].Type, s[2].Imm) {
-			p.eitherOrder(in, m.addLiteral, s)
-		} else if s[0].IsImm() && !isa.IsInline(p.t, in.Op.Desc().Operands[0].Type, s[0].Imm) {
-			p.rewrite(in, m.multiplyLiteral, [3]mir.Operand{s[1], s[0], s[2]})
-		} else if s[1].IsImm() && !isa.IsInline(p.t, in.Op.Desc().Operands[0].Type, s[1].Imm) {
-			p.rewrite(in, m.multiplyLiteral, s)
-		}
-		return
+	if forms := in.Op.MultiplyAdd(); forms != nil {
+		p.multiplyAdd(in, forms)
+	}
+}
+
+func (p *Pass) multiplyAdd(in *mir.Instr, forms *isa.MultiplyAdd) {
+	isLiteral := func(o mir.Operand) bool { return o.IsImm() && !isa.IsInline(p.t, in.Op.Desc().Operands[0].Type, o.Imm) }
+	switch s, ok := p.plainSources(in); {
+	case !ok || s[2].Reg == in.Dst() && p.eitherOrder(in, forms.InPlace, s):
+	case isLiteral(s[2]):
+		p.eitherOrder(in, forms.LiteralAddend, s)
+	case isLiteral(s[0]):
+		p.rewrite(in, forms.LiteralFactor, [3]mir.Operand{s[1], s[0], s[2]})
+	case isLiteral(s[1]):
+		p.rewrite(in, forms.LiteralFactor, s)
 	}
 }
 

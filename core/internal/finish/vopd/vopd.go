@@ -27,14 +27,10 @@ func (p *Pass) Run(f *mir.Func) {
 	p.f = f
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; {
-			previous := in.Prev
-			switch {
-			case !isFree(in) || !p.findPartner(in):
+			if previous := in.Prev; isFree(in) && p.findPartner(in) {
+				in = b.Following(previous)
+			} else {
 				in = in.Next
-			case previous == nil:
-				in = b.First
-			default:
-				in = previous.Next
 			}
 		}
 	}

@@ -140,11 +140,7 @@ func (p *Pass) decode(in *mir.Instr) (counts, bool) {
 
 // emit inserts the instructions for a wait, taking in those that it follows directly.
 func (p *Pass) emit(b *mir.Builder, w counts) {
-	previous := b.Block.Last
-	if b.Next != nil {
-		previous = b.Next.Prev
-	}
-	for ; previous != nil && previous.Has(isa.Hint); previous = previous.Prev {
+	for previous := b.Previous(); previous != nil && previous.Has(isa.Hint); previous = previous.Prev {
 		earlier, ok := p.decode(previous)
 		if !ok || earlier == noWaits {
 			break

@@ -20,11 +20,7 @@ func (p *Pass) explain(b *mir.Builder, user *mir.Instr) {
 		others = append(others, user)
 	}
 	text := p.purpose(user) + " " + p.counting()
-	wait := b.Block.Last
-	if b.Next != nil {
-		wait = b.Next.Prev
-	}
-	for ; wait != nil; wait = wait.Prev {
+	for wait := b.Previous(); wait != nil; wait = wait.Prev {
 		if _, ok := p.decode(wait); !ok {
 			break
 		}

@@ -31,17 +31,6 @@ func (s *state) summarize() {
 	}
 }
 
-func (s *state) touches(r mir.Reg) bool { return overlaps(&s.busy, r) }
-
-func overlaps(set *mir.UnitSet, r mir.Reg) bool {
-	for i := range mir.Unit(r.Dwords()) {
-		if set.Has(r.Unit() + i) {
-			return true
-		}
-	}
-	return false
-}
-
 // issue counts an event.
 func (s *state) issue(m *model, e event, by *mir.Instr) {
 	c := m.counterOf[e]

@@ -97,7 +97,7 @@ func (p *Pass) FallThrough(b *mir.Block, final bool) {
 		}
 	}
 	for _, o := range p.operations {
-		if overlaps(&named, o.reg) && !overlaps(&loaded, o.reg) {
+		if named.HasAny(o.reg) && !loaded.HasAny(o.reg) {
 			p.need(o)
 		}
 	}
@@ -206,7 +206,7 @@ func (p *Pass) gather(in *mir.Instr, d *isa.Desc) {
 		p.needAll(1<<exportRead | 1<<gdsRead)
 	}
 	for _, o := range operands {
-		if o.Reg.IsPhysical() && o.Flags&(mir.FlagUndef|mir.FlagDef) != mir.FlagUndef && p.touches(o.Reg) {
+		if o.Reg.IsPhysical() && o.Flags&(mir.FlagUndef|mir.FlagDef) != mir.FlagUndef && p.busy.HasAny(o.Reg) {
 			p.gatherFor(o, in, d)
 		}
 	}

@@ -247,7 +247,7 @@ func (a *assigner) splitEdge(b *live.Block, e live.Edge) *mir.Block {
 	end := mir.Builder{F: f, Block: middle, Pos: b.MIR.Last.Pos}
 	end.Machine(isa.S_BRANCH, mir.Label(to.MIR))
 	before := int32(len(a.code.Blocks))
-	if last := &a.code.Blocks[before-1]; to.Start <= b.End || last.MIR.Last == nil || !last.MIR.Last.Has(isa.NoFallthrough) || last.MIR.Last.Op == isa.SI_RETURN_TO_EPILOG {
+	if to.Start <= b.End || !a.code.Blocks[before-1].MIR.CanBeFollowed() {
 		before = e.To
 	}
 	a.split = append(a.split, splitBlock{middle, before})

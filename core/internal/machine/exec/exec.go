@@ -104,9 +104,8 @@ func placeNewBlocks(f *mir.Func, firstNew int) {
 			}
 		}
 	}
-	// A shader that returns values goes on in the code that follows it.
 	at := len(layout)
-	if end := layout[at-1].Last; end == nil || !end.Has(isa.NoFallthrough) || end.Op == isa.SI_RETURN_TO_EPILOG {
+	if !layout[at-1].CanBeFollowed() {
 		at--
 	}
 	f.Blocks = slices.Insert(layout, at, exits...)

@@ -170,7 +170,7 @@ func (p *pixels) lowerBlock(block *mir.Block, place int) {
 		if body == in {
 			body = nil
 		}
-		leaves := in.Op == isa.SI_RETURN || in.Op == isa.SI_TCRETURN || in.Op == isa.SI_RETURN_TO_EPILOG
+		leaves := in.Returns()
 		if p.helping && body == nil && (leaves || p.lastQuads == nil && p.bypassed[place] == 0 && (needsExact(in) || in.Op == isa.SI_KILL || in.Op == isa.SI_DEMOTE)) {
 			b := f.Before(in)
 			maskOp(&b, isa.S_AND_B32, mir.Def(exec.Reg), exec, p.live)

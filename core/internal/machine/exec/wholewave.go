@@ -296,7 +296,7 @@ func (s *stretch) fill(in *mir.Instr) {
 	if !s.f.BankOf(active.Reg).IsVector() {
 		outside := s.f.Before(s.f.DefOf(s.saved.Reg))
 		s.keep(outside.Copy(s.f.NewLike(in.Dst()), active))
-		active = mir.Use(outside.Next.Prev.Dst())
+		active = mir.Use(outside.Previous().Dst())
 	}
 	for i := range dst.Dwords() {
 		inactive := dword(in.Ops[2], i)

@@ -51,7 +51,7 @@ func (p *Pass) mergeDPP(in, move *mir.Instr, role isa.Role) bool {
 	if role == isa.Src1 {
 		exchange(in, isa.Src0, isa.Src1)
 	}
-	p.reform(in, op)
+	p.f.Reform(in, op)
 	*in.Operand(isa.Old) = kept
 	for _, field := range dppFields {
 		in.Set(field, move.Field(field))

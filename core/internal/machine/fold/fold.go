@@ -231,24 +231,6 @@ func (p *Pass) become(in *mir.Instr, op isa.Op, source mir.Operand) {
 	p.f.SetOps(in, dst, source)
 }
 
-// reform gives an instruction another opcode. Operands keep their roles, and new fields get their defaults.
-func (p *Pass) reform(in *mir.Instr, op isa.Op) {
-	p.ops = p.ops[:0]
-	for _, slot := range op.Desc().Operands {
-		o := mir.Imm(int64(slot.Default))
-		if old := in.Operand(slot.Role); old != nil {
-			o = *old
-		}
-		p.ops = append(p.ops, o)
-	}
-	p.ops = append(p.ops, in.Ops[len(in.Op.Desc().Operands):]...)
-	if op.Desc().ImplicitDefs&^in.Op.Desc().ImplicitDefs&isa.VCC != 0 {
-		p.ops = append(p.ops, mir.Operand{Tag: mir.Tag{Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead}, Reg: p.f.VCC()})
-	}
-	in.Op = op
-	p.f.SetOps(in, p.ops...)
-}
-
 // mayLoseCarry reports whether an instruction can take a short form, which puts any lane mask in VCC.
 // That is so if it makes none, or if nothing reads its carry and VCC is free.
 func (p *Pass) mayLoseCarry(in *mir.Instr) bool {

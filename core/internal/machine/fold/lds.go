@@ -110,7 +110,7 @@ func (p *Pass) joinLDS(first, second *mir.Instr) bool {
 	p.hold(highData)
 	p.setUse(second.Operand(isa.VAddr), address)
 	p.drop(*second.Operand(isa.VData))
-	p.reform(second, op)
+	p.f.Reform(second, op)
 	*second.Operand(isa.VData), *second.Operand(isa.VData1) = lowData, highData
 	second.Set(isa.Offset, from/unit).Set(isa.Offset1, to/unit).Mem = mem
 	p.erase(first)
@@ -125,7 +125,7 @@ func (p *Pass) joinLoads(low, high, place *mir.Instr, op isa.Op, address mir.Ope
 	pair := p.f.NewInstr(place.Op, place.Pos, place.Ops...)
 	place.Block.Insert(pair, place)
 	pair.Ops[0], *pair.Operand(isa.VAddr) = mir.Def(both), address
-	p.reform(pair, op)
+	p.f.Reform(pair, op)
 	for i, load := range [...]*mir.Instr{low, high} {
 		p.become(load, isa.COPY, mir.UsePart(both, i*dwords, dwords))
 		load.Mem = nil

@@ -91,7 +91,7 @@ func (p *Pass) foldSDWASources(in *mir.Instr) {
 		}
 		p.setUse(o, part.source)
 		p.erase(def)
-		p.reform(in, op)
+		p.f.Reform(in, op)
 		if in.Set(sel, part.sel); part.signed {
 			in.Set(role.Mods(), isa.ModSext)
 		}
@@ -120,7 +120,7 @@ func (p *Pass) foldSDWAResult(in *mir.Instr) bool {
 	if !ok || op.Index(isa.DstSel) < 0 || !p.legalSDWA(op, p.f.Sources(def)) {
 		return false
 	}
-	p.reform(def, op)
+	p.f.Reform(def, op)
 	p.absorb(def.Set(isa.DstSel, sel), in)
 	return true
 }

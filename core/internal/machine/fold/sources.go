@@ -190,30 +190,19 @@ func (p *Pass) placeInShortForm(in *mir.Instr, role isa.Role, value int64) bool 
 	return p.placeInOrder(in, op.In(isa.FormE32), role, mir.Imm(value), role == isa.Src1)
 }
 
-// multiplyAdds lists the short forms of each: with a literal addend, with a literal factor, and in place.
-var multiplyAdds = [...]struct{ op, addend, factor, inPlace isa.Op }{
-	{isa.V_FMA_F32_e64, isa.V_FMAAK_F32, isa.V_FMAMK_F32, isa.V_FMAC_F32_e32},
-	{isa.V_MAD_F32_e64, isa.V_MADAK_F32, isa.V_MADMK_F32, isa.V_MAC_F32_e32},
-	{isa.V_FMA_F64_e64, 0, 0, isa.V_FMAC_F64_e32},
-}
-
 func (p *Pass) placeInMultiplyAdd(in *mir.Instr, role isa.Role, value int64) bool {
-	for _, forms := range multiplyAdds {
-		if forms.op != in.Op {
-			continue
-		}
-		literal := mir.Imm(value)
-		if role == isa.Src2 {
-			return p.placeInOrder(in, forms.addend, role, literal, false) || p.placeInOrder(in, forms.addend, role, literal, true)
-		}
-		if p.placeInOrder(in, forms.factor, role, literal, role == isa.Src0) {
-			return true
-		}
-		addend := in.Operand(isa.Src2)
+	forms, literal := in.Op.MultiplyAdd(), mir.Imm(value)
+	switch addend := in.Operand(isa.Src2); {
+	case forms == nil || in.Op.Desc().Operands[0].Type.Is16Bit():
+		return false
+	case role == isa.Src2:
+		return p.placeInOrder(in, forms.LiteralAddend, role, literal, false) || p.placeInOrder(in, forms.LiteralAddend, role, literal, true)
+	case p.placeInOrder(in, forms.LiteralFactor, role, literal, role == isa.Src0):
+		return true
+	default:
 		return addend.Reg.IsVirtual() && addend.Sub.IsWhole() && p.regs[addend.Reg].uses == 1 &&
-			p.placeInOrder(in, forms.inPlace, role, literal, role == isa.Src1)
+			p.placeInOrder(in, forms.InPlace, role, literal, role == isa.Src1)
 	}
-	return false
 }
 
 // placeInOrder makes an instruction without modifiers op, with o in a source and then Src0 and Src1
@@ -230,7 +219,7 @@ func (p *Pass) placeInOrder(in *mir.Instr, op isa.Op, role isa.Role, o mir.Opera
 	if exchanged {
 		exchange(in, isa.Src0, isa.Src1)
 	}
-	p.reform(in, op)
+	p.f.Reform(in, op)
 	return true
 }
 

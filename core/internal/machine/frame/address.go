@@ -26,20 +26,12 @@ func (p *Pass) replaceFrameOperands() {
 			keepSCC = in.Reads(mir.SCC) || keepSCC && !in.Writes(mir.SCC)
 			if i := frameOperand(in); i >= 0 {
 				p.replace(in, i, keepSCC)
-				p.noteBetween(b, prev, next)
+				for made := b.Following(prev); made != next; made = made.Next {
+					p.note(made)
+				}
 			}
 			in = prev
 		}
-	}
-}
-
-func (p *Pass) noteBetween(b *mir.Block, prev, next *mir.Instr) {
-	in := b.First
-	if prev != nil {
-		in = prev.Next
-	}
-	for ; in != next; in = in.Next {
-		p.note(in)
 	}
 }
 
@@ -135,35 +127,19 @@ func (p *Pass) foldAddress(in *mir.Instr, i int, base mir.Reg, keepSCC bool) {
 	}
 	switch {
 	case isBuffer:
-		p.reform(in, isa.FormOffset)
+		p.f.Reform(in, in.Op.In(isa.FormOffset))
 		if base != 0 {
 			*in.Operand(isa.SOffset) = mir.Use(base)
 		}
 	case base == 0 && indexed:
-		p.reform(in, isa.FormPlain)
+		p.f.Reform(in, in.Op.In(isa.FormPlain))
 	case base == 0:
-		p.reform(in, isa.FormST)
+		p.f.Reform(in, in.Op.In(isa.FormST))
 	default:
 		if !indexed {
-			p.reform(in, isa.FormSAddr)
+			p.f.Reform(in, in.Op.In(isa.FormSAddr))
 		}
 		*in.Operand(isa.SAddr) = mir.Use(base)
 	}
 	in.Set(isa.Offset, offset)
-}
-
-// reform gives an instruction another addressing mode, and keeps the operands that both have.
-func (p *Pass) reform(in *mir.Instr, form isa.Form) {
-	op := in.Op.In(form)
-	p.operands = p.operands[:0]
-	for _, slot := range op.Desc().Operands {
-		var o mir.Operand
-		if old := in.Operand(slot.Role); old != nil {
-			o = *old
-		}
-		p.operands = append(p.operands, o)
-	}
-	p.operands = append(p.operands, in.Ops[len(in.Op.Desc().Operands):]...)
-	in.Op = op
-	p.f.SetOps(in, p.operands...)
 }

@@ -35,7 +35,6 @@ type Pass struct {
 	size, align, scale int64
 	saves              saves
 	live               []bool
-	operands           []mir.Operand
 }
 
 // Run lowers the frame of a function.

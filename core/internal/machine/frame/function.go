@@ -73,27 +73,17 @@ func appendUnits(list []mir.Reg, set *mir.UnitSet, first, end mir.Unit) []mir.Re
 // insert runs code that adds to a prologue or an epilogue, and takes note of the new instructions. Their
 // frame operands are relative to the incoming stack pointer, which s32 then holds.
 func (p *Pass) insert(b mir.Builder, code func(*mir.Builder)) {
-	prev := b.Block.Last
-	if b.Next != nil {
-		prev = b.Next.Prev
-	}
-	base := mir.StackPointer
+	prev, base := b.Previous(), mir.StackPointer
 	if p.f.ABI.StartsStack() {
 		base = 0
 	}
 	code(&b)
-	first := func() *mir.Instr {
-		if prev == nil {
-			return b.Block.First
-		}
-		return prev.Next
-	}
-	for in := first(); in != b.Next; in = in.Next {
+	for in := b.Block.Following(prev); in != b.Next; in = in.Next {
 		if i := frameOperand(in); i >= 0 {
 			p.foldAddress(in, i, base, false)
 		}
 	}
-	for in := first(); in != b.Next; in = in.Next {
+	for in := b.Block.Following(prev); in != b.Next; in = in.Next {
 		in.Flags |= mir.FrameSetup
 		p.note(in)
 	}

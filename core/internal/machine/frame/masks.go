@@ -20,18 +20,14 @@ func fuseElse(f *mir.Func, in *mir.Instr) {
 	}
 }
 
-func isRestore(in *mir.Instr) bool {
-	return (in.Is(isa.S_OR_B32) || in.Is(isa.S_OR_B64)) && in.Dst().Overlaps(mir.EXEC) && in.Reg(1) == in.Dst()
-}
-
 // dropInnerRestore removes the end of a region if the end of an if around it comes next, since that
 // gives back all lanes. The masks of an else and of a loop do not, and are marked as disjoint from EXEC.
 func dropInnerRestore(in *mir.Instr) {
-	if !isRestore(in) || len(in.Block.Succs) != 1 || in.Next != nil && in.Next.Op != isa.S_BRANCH {
+	if !in.RestoresLanes() || len(in.Block.Succs) != 1 || in.Next != nil && in.Next.Op != isa.S_BRANCH {
 		return
 	}
 	next := in.Block.Succs[0]
-	if outer := next.First; isRestore(outer) && outer.Flags&mir.Disjoint == 0 {
+	if outer := next.First; outer.RestoresLanes() && outer.Flags&mir.Disjoint == 0 {
 		in.Remove()
 	}
 }

@@ -57,13 +57,13 @@ type renaming struct {
 // unless it may yet be.
 func (r *renaming) move(spare *mir.Reg, avoid *mir.UnitSet, mayBeUsed bool) {
 	old := *spare
-	used := hasAny(&r.p.named, old)
+	used := r.p.named.HasAny(old)
 	if old == 0 || !used && !mayBeUsed {
 		return
 	}
 	width := mir.Unit(old.Dwords())
 	for u := old.Unit() &^ 255; u < old.Unit(); u += min(width, 2) {
-		if run := mir.Physical(u, int(width)); !hasAny(&r.taken, run) && !hasAny(avoid, run) && !r.isSpare(run) {
+		if run := mir.Physical(u, int(width)); !r.taken.HasAny(run) && !avoid.HasAny(run) && !r.isSpare(run) {
 			*spare = run
 			for i := range width {
 				r.to[old.Unit()+i] = u + i + 1
@@ -72,15 +72,6 @@ func (r *renaming) move(spare *mir.Reg, avoid *mir.UnitSet, mayBeUsed bool) {
 			return
 		}
 	}
-}
-
-func hasAny(set *mir.UnitSet, r mir.Reg) bool {
-	for i := range r.Dwords() {
-		if set.Has(r.Unit() + mir.Unit(i)) {
-			return true
-		}
-	}
-	return false
 }
 
 func (r *renaming) isSpare(run mir.Reg) bool {

@@ -106,7 +106,8 @@ func (b *builder) block(block *live.Block) {
 		b.advance(&b.steps[0])
 		b.steps = b.steps[1:]
 	}
-	b.startRegion(block.MIR, previous(block.MIR, first))
+	top := b.f.At(block.MIR, first)
+	b.startRegion(block.MIR, top.Previous())
 	for first != nil {
 		last, fixed := run(first)
 		if fixed {
@@ -120,13 +121,6 @@ func (b *builder) block(block *live.Block) {
 		first = last.Next
 	}
 	b.endRegion()
-}
-
-func previous(b *mir.Block, in *mir.Instr) *mir.Instr {
-	if in == nil {
-		return b.Last
-	}
-	return in.Prev
 }
 
 // run returns the end of the node that starts at an instruction, and whether the node must stay where it is.

@@ -144,11 +144,7 @@ func (p *Pass) relink(r *region) {
 			for in, done := n.first, false; !done; {
 				next := in.Next
 				in.Remove()
-				if previous == nil {
-					r.block.Insert(in, r.block.First)
-				} else {
-					r.block.Insert(in, previous.Next)
-				}
+				r.block.Insert(in, r.block.Following(previous))
 				previous, done, in = in, in == n.last, next
 			}
 		}
