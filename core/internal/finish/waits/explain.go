@@ -42,6 +42,8 @@ func (p *Pass) purpose(user *mir.Instr) string {
 		return "The next instruction overwrites a register that " + what + " has yet to read."
 	case user.Reads(cause.reg):
 		return "The next instruction reads the result of " + what + "."
+	case !user.Writes(cause.reg):
+		return "The next instruction may let memory change that " + what + " has yet to read."
 	}
 	return "The next instruction overwrites a register that " + what + " has yet to write."
 }

@@ -50,9 +50,10 @@ func (s *state) hold(e event, r mir.Reg, by *mir.Instr) {
 }
 
 // merge adds an operation to a list, or makes its like there as young as it is. It reports whether the list changed.
+// Scalar loads are kept apart, since each guards the memory that it reads.
 func merge(list []operation, o operation) ([]operation, bool) {
 	for i := range list {
-		if like := &list[i]; like.reg == o.reg && like.event == o.event {
+		if like := &list[i]; like.reg == o.reg && like.event == o.event && (o.event != scalarLoad || o.reg == 0 || like.by == o.by) {
 			younger := o.age < like.age
 			if younger {
 				*like = o

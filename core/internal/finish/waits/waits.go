@@ -7,6 +7,7 @@
 package waits
 
 import (
+	"github.com/gfxc/gfxc/core/internal/analysis/alias"
 	"github.com/gfxc/gfxc/core/internal/analysis/forward"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -201,6 +202,13 @@ func (p *Pass) gather(in *mir.Instr, d *isa.Desc) {
 	if p.pending&(1<<transfer) != 0 && (d.Encoding == isa.DS && d.Has(isa.MayLoad|isa.MayStore) || mayReachLDS(in, d)) {
 		p.needAll(1 << transfer)
 	}
+	if p.pending&(1<<scalarLoad) != 0 {
+		for _, o := range p.operations {
+			if o.event == scalarLoad && o.reg != 0 && p.mayOvertake(in, o.by) {
+				p.need(o)
+			}
+		}
+	}
 	if p.pending&(1<<exportRead|1<<gdsRead) != 0 && in.Writes(mir.EXEC) {
 		// An export reads EXEC as late as it reads its data.
 		p.needAll(1<<exportRead | 1<<gdsRead)
@@ -210,6 +218,20 @@ func (p *Pass) gather(in *mir.Instr, d *isa.Desc) {
 			p.gatherFor(o, in, d)
 		}
 	}
+}
+
+// mayOvertake reports whether an instruction could change what a scalar load in flight has yet to read, itself
+// or by telling another wave to go on. The scalar cache and the vector caches keep no order between them.
+func (p *Pass) mayOvertake(in, load *mir.Instr) bool {
+	switch m := load.Mem; {
+	case m == nil || m.Space != target.GlobalSpace || m.Flags&mir.MemInvariant != 0:
+		return false
+	case !in.Has(isa.MayStore):
+		return in.Op == isa.MEMORY_WAIT || in.Op == isa.S_BARRIER || in.Op == isa.S_BARRIER_SIGNAL_IMM
+	case in.Mem != nil && !in.Mem.IsSimple():
+		return true
+	}
+	return in.Op.Desc().Encoding.IsVMEM() && alias.MayEverAlias(p.f, in.Mem, load.Mem)
 }
 
 func (p *Pass) gatherFor(operand mir.Operand, in *mir.Instr, d *isa.Desc) {
