@@ -8,6 +8,7 @@
 package input
 
 import (
+	"iter"
 	"sort"
 	"strings"
 
@@ -152,7 +153,7 @@ func (e *edit) finish() {
 }
 
 // lines yields the offset and the text, without its end, of each line.
-func lines(s string) func(yield func(int, string) bool) {
+func lines(s string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		offset := 0
 		for line := range strings.Lines(s) {
@@ -164,12 +165,7 @@ func lines(s string) func(yield func(int, string) bool) {
 	}
 }
 
-func trimBlanks(s string) string {
-	for s != "" && (s[0] == ' ' || s[0] == '\t') {
-		s = s[1:]
-	}
-	return s
-}
+func trimBlanks(s string) string { return strings.TrimLeft(s, " \t") }
 
 func startsWithAny(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {

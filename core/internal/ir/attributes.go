@@ -1,5 +1,7 @@
 package ir
 
+import "strings"
+
 // CallConv is a calling convention, numbered as in LLVM.
 type CallConv uint16
 
@@ -42,23 +44,11 @@ const (
 	AlwaysInline AttrFlags = 1 << iota
 	NoInline
 	OptNone
-	OptSize
-	MinSize
 	Convergent
-	NoReturn
-	NoRecurse
-	NoUnwind
-	NoCallback
-	WillReturn
-	Speculatable
 	StrictFP
-	Naked
-	NoBuiltin
-	NullPointerIsValid
-	// NoReads, NoWrites and ArgMemOnly summarize memory(...) and the keywords that it replaced.
+	// NoReads and NoWrites summarize memory(...) and the keywords that it replaced.
 	NoReads
 	NoWrites
-	ArgMemOnly
 )
 
 // StringAttr is an attribute of the form "key"="value".
@@ -68,8 +58,6 @@ type StringAttr struct{ Key, Value string }
 // "denormal-fp-math" and "denormal-fp-math-f32".
 type Attrs struct {
 	Flags AttrFlags
-	// StackAlign is alignstack's value, or 0.
-	StackAlign uint32
 	// Strings may be shared with other functions. A later entry overrides an earlier one.
 	Strings []StringAttr
 }
@@ -93,7 +81,16 @@ func (a *Attrs) Get(key string) string {
 	return value
 }
 
-// ParamFlags holds the keyword attributes of a parameter, an argument or a result.
+// FlushesDenormals reports whether arithmetic on a type of float gives zero in place of a denormal.
+func (a *Attrs) FlushesDenormals(t Type) bool {
+	mode, ok := a.Lookup("denormal-fp-math-f32")
+	if !ok || t != Float {
+		mode = a.Get("denormal-fp-math")
+	}
+	return strings.HasPrefix(mode, "preserve-sign") || strings.HasPrefix(mode, "positive-zero")
+}
+
+// ParamFlags holds the keyword attributes of a parameter, an argument or a result that bear on code generation.
 type ParamFlags uint32
 
 const (
@@ -104,10 +101,7 @@ const (
 	SignExt
 	ZeroExt
 	NoAlias
-	NoCapture
-	NonNull
 	ImmArg
-	Returned
 	ReadNone
 	ReadOnly
 	WriteOnly
@@ -120,12 +114,10 @@ type ParamAttrs struct {
 	Flags ParamFlags
 	// Type is the argument of byval, byref, sret or elementtype.
 	Type Type
-	// Align and Dereferenceable are in bytes, and 0 if not given.
-	Align, Dereferenceable uint64
+	// Align is in bytes, and 0 if not given.
+	Align uint64
 	// RangeLow and RangeHigh are the scalar constants of range(...), or None. The range excludes RangeHigh.
 	RangeLow, RangeHigh Value
-	// NoFPClass is nofpclass's mask, with the bits of llvm.is.fpclass.
-	NoFPClass uint16
 }
 
 // Has reports whether any of some keyword attributes is set.

@@ -300,43 +300,6 @@ func (m *Module) IsUndef(v Value) bool { return m.isKind(v, ConstUndef) || m.isK
 
 func (m *Module) isKind(v Value, kind ConstKind) bool { return v.IsConst() && m.Const(v).Kind == kind }
 
-// GlobalOf returns the variable whose address is v, or nil.
-func (m *Module) GlobalOf(v Value) *Global {
-	if !m.isKind(v, ConstGlobal) {
-		return nil
-	}
-	return m.globals[m.Const(v).Bits]
-}
-
-// FunctionOf returns the function whose address is v, or nil.
-func (m *Module) FunctionOf(v Value) *Function {
-	if !m.isKind(v, ConstFunction) {
-		return nil
-	}
-	return m.functions[m.Const(v).Bits]
-}
-
-// AliasOf returns the alias whose address is v, or nil.
-func (m *Module) AliasOf(v Value) *Alias {
-	if !m.isKind(v, ConstAlias) {
-		return nil
-	}
-	return m.aliases[m.Const(v).Bits]
-}
-
-// SymbolOf returns the variable, function or alias whose address a constant is, or nil.
-func (m *Module) SymbolOf(c *Const) *Symbol {
-	switch c.Kind {
-	case ConstGlobal:
-		return &m.globals[c.Bits].Symbol
-	case ConstFunction:
-		return &m.functions[c.Bits].Symbol
-	case ConstAlias:
-		return &m.aliases[c.Bits].Symbol
-	}
-	return nil
-}
-
 // AsmValue returns a constant for inline assembly.
 func (m *Module) AsmValue(asm InlineAsm) Value {
 	m.inlineAsms = append(m.inlineAsms, asm)
@@ -349,35 +312,4 @@ func (m *Module) AsmOf(v Value) *InlineAsm {
 		return nil
 	}
 	return &m.inlineAsms[m.Const(v).Bits]
-}
-
-// bind makes s.Addr the symbol's address. The parser sets s.Addr beforehand for a symbol already used.
-func (m *Module) bind(s *Symbol, kind ConstKind, index int) {
-	if s.Addr == None {
-		s.Addr = m.AddConst(Const{})
-	}
-	*m.Const(s.Addr) = Const{Kind: kind, Type: m.PointerType(s.AddrSpace), Bits: uint64(index)}
-}
-
-// AddGlobal adds a variable to the module.
-func (m *Module) AddGlobal(g *Global) {
-	g.LDSOffset = -1
-	m.bind(&g.Symbol, ConstGlobal, len(m.globals))
-	m.globals, m.Globals = append(m.globals, g), append(m.Globals, g)
-}
-
-// AddFunction adds a function to the module, and gives it its ID.
-func (m *Module) AddFunction(f *Function) {
-	f.Module, f.ID = m, len(m.functions)
-	m.bind(&f.Symbol, ConstFunction, f.ID)
-	m.functions, m.Functions = append(m.functions, f), append(m.Functions, f)
-}
-
-// NumFunctionIDs returns a bound on Function.ID.
-func (m *Module) NumFunctionIDs() int { return len(m.functions) }
-
-// AddAlias adds an alias to the module.
-func (m *Module) AddAlias(a *Alias) {
-	m.bind(&a.Symbol, ConstAlias, len(m.aliases))
-	m.aliases, m.Aliases = append(m.aliases, a), append(m.Aliases, a)
 }

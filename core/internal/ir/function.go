@@ -91,16 +91,6 @@ func (f *Function) Terminator(b BlockID) *Inst {
 	return &f.Insts[insts[len(insts)-1]]
 }
 
-// AppendSuccessors appends the target of each edge out of a block, in operand order.
-func (f *Function) AppendSuccessors(list []BlockID, b BlockID) []BlockID {
-	for _, v := range f.Args(f.Terminator(b)) {
-		if v.IsBlock() {
-			list = append(list, v.Block())
-		}
-	}
-	return list
-}
-
 // Callee returns the function that a call names directly, or nil. Its type may differ from the call's.
 func (f *Function) Callee(in *Inst) *Function {
 	if in.Op != Call {

@@ -43,41 +43,28 @@ const (
 	MDNoAlias
 	MDNoAliasAddrSpace
 	MDFPMath
-	MDNonNull
-	MDAlign
-	MDProf
-	MDLoop
 	MDMMRA
-	MDCallees
 	MDAbsoluteSymbol
-	MDUniform
 	MDNoClobber
-	MDLastUse
 	MDNoFineGrainedMemory
 	MDNoRemoteMemory
 	MDIgnoreDenormalMode
 	MDReqdWorkGroupSize
 	MDWorkGroupSizeHint
-	MDVecTypeHint
-	MDKernelArgAddrSpace
 	MDKernelArgAccessQual
 	MDKernelArgType
 	MDKernelArgBaseType
 	MDKernelArgTypeQual
 	MDKernelArgName
-	// MDDbg is attached to symbols. An instruction has Inst.Dbg.
-	MDDbg
 	NumMDKinds
 )
 
 var mdKindNames = [NumMDKinds]string{
 	"range", "invariant.load", "nontemporal", "tbaa", "alias.scope", "noalias", "noalias.addrspace", "fpmath",
-	"nonnull", "align", "prof", "llvm.loop", "mmra", "callees", "absolute_symbol",
-	"amdgpu.uniform", "amdgpu.noclobber", "amdgpu.last.use",
+	"mmra", "absolute_symbol", "amdgpu.noclobber",
 	"amdgpu.no.fine.grained.memory", "amdgpu.no.remote.memory", "amdgpu.ignore.denormal.mode",
-	"reqd_work_group_size", "work_group_size_hint", "vec_type_hint",
-	"kernel_arg_addr_space", "kernel_arg_access_qual", "kernel_arg_type", "kernel_arg_base_type",
-	"kernel_arg_type_qual", "kernel_arg_name", "dbg",
+	"reqd_work_group_size", "work_group_size_hint", "kernel_arg_access_qual", "kernel_arg_type", "kernel_arg_base_type",
+	"kernel_arg_type_qual", "kernel_arg_name",
 }
 
 func (k MDKind) String() string { return mdKindNames[k] }
@@ -227,8 +214,8 @@ func (m *Module) Named(name string) []MD {
 	return nil
 }
 
-// Flag returns the value of a module flag, such as "amdhsa_code_object_version", or zero.
-func (m *Module) Flag(name string) MD {
+// flag returns the value of a module flag, such as "amdhsa_code_object_version", or zero.
+func (m *Module) flag(name string) MD {
 	for _, flag := range m.Named("llvm.module.flags") {
 		if members := m.Tuple(flag); len(members) == 3 && m.NodeText(members[1]) == name {
 			return members[2]
@@ -239,7 +226,7 @@ func (m *Module) Flag(name string) MD {
 
 // CodeObjectVersion returns the version of the HSA ABI that the module asks for, such as 5.
 func (m *Module) CodeObjectVersion() int {
-	if version, ok := m.IntValue(m.NodeValue(m.Flag("amdhsa_code_object_version"))); ok {
+	if version, ok := m.IntValue(m.NodeValue(m.flag("amdhsa_code_object_version"))); ok {
 		return int(version / 100)
 	}
 	return 6

@@ -36,10 +36,6 @@ type Needs struct {
 	UsesStack bool
 	// HasCalls is set if the function itself calls something other than an intrinsic or inline assembly.
 	HasCalls bool
-	// CallsUnknown is set if it can reach an indirect call or a function that the module does not define.
-	CallsUnknown bool
-	// Recursive is set if it can reach a cycle of direct calls.
-	Recursive bool
 	// AddressTaken is set if the function's address is used other than to call it.
 	AddressTaken bool
 

@@ -3,8 +3,6 @@ package ir
 import (
 	"encoding/binary"
 	"math/bits"
-	"strconv"
-	"strings"
 )
 
 // Type is an interned type: two types are equal if their numbers are. A named struct is the same
@@ -261,9 +259,6 @@ func (m *Module) FunctionType(result Type, params []Type, variadic bool) Type {
 	return m.addComposite(TypeInfo{Kind: FunctionKind, Elem: result, Variadic: variadic}, params)
 }
 
-// NumTypes returns a bound on the numbers of the module's types.
-func (m *Module) NumTypes() int { return len(m.types) }
-
 // Type describes a type. The caller must not change the result.
 func (m *Module) Type(t Type) *TypeInfo { return &m.types[t] }
 
@@ -320,68 +315,24 @@ func (m *Module) Member(t Type, i uint64) (Type, uint64) {
 	return info.Elem, i * m.types[info.Elem].Size
 }
 
-var typeNames = [Ptr]string{
-	NoType: "<no type>", Void: "void", Label: "label", Metadata: "metadata", Token: "token", Opaque: "opaque",
-	Half: "half", BFloat: "bfloat", Float: "float", Double: "double",
-	FP128: "fp128", X86FP80: "x86_fp80", PPCFP128: "ppc_fp128",
-}
-
-// TypeString spells a type for a message. A very long one is cut short.
-func (m *Module) TypeString(t Type) string {
-	var b strings.Builder
-	m.writeType(&b, t)
-	return b.String()
-}
-
-func (m *Module) writeType(b *strings.Builder, t Type) {
-	switch info := &m.types[t]; info.Kind {
-	case IntKind:
-		b.WriteString("i" + strconv.Itoa(int(info.Bits)))
-	case PointerKind:
-		b.WriteString("ptr")
-		if info.AddrSpace != 0 {
-			b.WriteString(" addrspace(" + strconv.Itoa(int(info.AddrSpace)) + ")")
+// WalkIndices returns the constant part of the offset of a getelementptr that steps over t. It calls variable with
+// each other index, and that index's stride in bytes.
+func (m *Module) WalkIndices(t Type, indices []Value, variable func(index Value, stride uint64)) (offset uint64) {
+	for i, index := range indices {
+		if i > 0 && m.Kind(t) == StructKind {
+			field, _ := m.SplatValue(index)
+			member, at := m.Member(t, field)
+			t, offset = member, offset+at
+			continue
 		}
-	case VectorKind:
-		b.WriteString("<" + strconv.FormatUint(info.Len, 10) + " x ")
-		m.writeType(b, info.Elem)
-		b.WriteString(">")
-	case ArrayKind:
-		b.WriteString("[" + strconv.FormatUint(info.Len, 10) + " x ")
-		m.writeType(b, info.Elem)
-		b.WriteString("]")
-	case StructKind:
-		if info.Packed {
-			m.writeFields(b, "<{ ", info, " }>")
-		} else {
-			m.writeFields(b, "{ ", info, " }")
-		}
-	case FunctionKind:
-		m.writeType(b, info.Elem)
-		m.writeFields(b, " (", info, ")")
-	default:
-		b.WriteString(typeNames[t])
-	}
-}
-
-func (m *Module) writeFields(b *strings.Builder, before string, info *TypeInfo, after string) {
-	const longest = 400
-	b.WriteString(before)
-	for i, field := range info.Fields {
 		if i > 0 {
-			b.WriteString(", ")
+			t = m.types[t].Elem
 		}
-		if b.Len() > longest {
-			b.WriteString("...")
-			break
+		if n, ok := m.SignedValue(index); ok {
+			offset += uint64(n) * m.SizeOf(t)
+		} else if m.SizeOf(t) != 0 {
+			variable(index, m.SizeOf(t))
 		}
-		m.writeType(b, field)
 	}
-	if info.Variadic {
-		if len(info.Fields) > 0 {
-			b.WriteString(", ")
-		}
-		b.WriteString("...")
-	}
-	b.WriteString(after)
+	return offset
 }

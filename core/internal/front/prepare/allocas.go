@@ -148,7 +148,7 @@ func (s *promotion) follow(v ir.Value, in *ir.Inst) {
 		s.addresses[v] = s.addressOf(args[0])
 	case in.Op == ir.GetElementPtr && s.m.Kind(in.Type) == ir.PointerKind:
 		if at := s.addressOf(args[0]); at.object != nil {
-			at.offset += s.walkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
+			at.offset += s.m.WalkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
 				at.index = index
 				at.object.strides |= stride
 			})
@@ -157,27 +157,6 @@ func (s *promotion) follow(v ir.Value, in *ir.Inst) {
 	default:
 		s.escape(args)
 	}
-}
-
-// walkIndices returns the constant part of a getelementptr's offset, and calls variable for each other term.
-func (e *editor) walkIndices(t ir.Type, indices []ir.Value, variable func(index ir.Value, stride uint64)) (offset uint64) {
-	for i, index := range indices {
-		if i > 0 && e.m.Kind(t) == ir.StructKind {
-			field, _ := e.m.SplatValue(index)
-			member, at := e.m.Member(t, field)
-			t, offset = member, offset+at
-			continue
-		}
-		if i > 0 {
-			t = e.m.Type(t).Elem
-		}
-		if n, ok := e.m.SignedValue(index); ok {
-			offset += uint64(n) * e.m.SizeOf(t)
-		} else if e.m.SizeOf(t) != 0 {
-			variable(index, e.m.SizeOf(t))
-		}
-	}
-	return offset
 }
 
 func (s *promotion) record(at address, t ir.Type) {

@@ -1,8 +1,6 @@
 package prepare
 
 import (
-	"strings"
-
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
@@ -79,7 +77,7 @@ func (p *preparer) hasMemoryFAdd(in *ir.Inst, space uint32, resultUsed bool) boo
 	switch {
 	case t == ir.Double:
 		return has(target.AtomicFAddF64)
-	case t == ir.Float && !has(target.AtomicFAddDenormals) && !p.promises(in, ir.MDIgnoreDenormalMode) && !p.flushesFloats():
+	case t == ir.Float && !has(target.AtomicFAddDenormals) && !p.promises(in, ir.MDIgnoreDenormalMode) && !p.f.Attrs.FlushesDenormals(t):
 		return false
 	case t == ir.Float && space == ir.FlatSpace:
 		return has(target.FlatAtomicFAddF32)
@@ -95,14 +93,6 @@ func (p *preparer) hasMemoryFAdd(in *ir.Inst, space uint32, resultUsed bool) boo
 		return has(target.BufferAtomicPackedBF16)
 	}
 	return has(target.GlobalAtomicPackedBF16)
-}
-
-func (p *preparer) flushesFloats() bool {
-	mode, ok := p.f.Attrs.Lookup("denormal-fp-math-f32")
-	if !ok {
-		mode = p.f.Attrs.Get("denormal-fp-math")
-	}
-	return strings.TrimSuffix(mode, ",preserve-sign") == "preserve-sign"
 }
 
 func (p *preparer) hasMemoryFMinMax(t ir.Type, space uint32) bool {

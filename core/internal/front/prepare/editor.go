@@ -152,3 +152,14 @@ func (e *editor) applyReplacements() {
 	}
 	e.replacements = e.replacements[:0]
 }
+
+// eachInst calls visit for the instructions of a function that have an opcode.
+func eachInst(f *ir.Function, op ir.Op, visit func(*ir.Inst)) {
+	for _, block := range f.Blocks {
+		for _, v := range block.Insts {
+			if in := f.Inst(v); in.Op == op {
+				visit(in)
+			}
+		}
+	}
+}

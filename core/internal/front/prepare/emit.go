@@ -229,3 +229,15 @@ func (e *editor) loop(name string, initial ir.Value, body func(carried ir.Value)
 	after := e.newBlock("")
 	e.branch(done, after, header, after)
 }
+
+// promise attaches a tuple of numbers.
+func (e *editor) promise(list ir.Attachments, kind ir.MDKind, numbers ...uint64) ir.Attachments {
+	members := make([]ir.MD, len(numbers))
+	for i, n := range numbers {
+		members[i] = e.m.NewNode()
+		e.m.SetValue(members[i], e.i32(n))
+	}
+	tuple := e.m.NewNode()
+	e.m.SetTuple(tuple, members)
+	return e.m.Attach(list, kind, tuple)
+}

@@ -101,7 +101,7 @@ func (l *fatLowering) partsOf(v ir.Value) fatParts {
 	case c.Kind == ir.ConstExpr && c.Op == ir.GetElementPtr:
 		parts := l.partsOf(args[0])
 		if offset, known := l.m.IntValue(parts.offset); known {
-			parts.offset = l.i32(offset + l.walkIndices(c.Elem, args[1:], func(ir.Value, uint64) { l.unsupported("this constant") }))
+			parts.offset = l.i32(offset + l.m.WalkIndices(c.Elem, args[1:], func(ir.Value, uint64) { l.unsupported("this constant") }))
 		}
 		return parts
 	}
@@ -198,7 +198,7 @@ func (l *fatLowering) index(in *ir.Inst, args []ir.Value) fatParts {
 	add := func(term ir.Value) {
 		parts.offset = l.emit(ir.Inst{Op: ir.Add, Type: ir.I32, Flags: in.Flags & ir.NUW}, parts.offset, term)
 	}
-	constant := l.walkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
+	constant := l.m.WalkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
 		add(l.withConstant(ir.Mul, l.resize(index, ir.I32, ir.SExt), stride))
 	})
 	if constant != 0 {
@@ -229,9 +229,7 @@ func (l *fatLowering) consume(in *ir.Inst, args []ir.Value) (ir.Value, bool) {
 		from := l.partsOf(args[1])
 		return l.intrinsic("amdgcn.raw.ptr.buffer.load.lds", ir.Void, from.resource, args[2], args[3], from.offset, l.i32(0), args[4], args[5]), true
 	case len(args) == 0 || l.f.TypeOf(args[0]) != fatPointer:
-	case in.Op == ir.PtrToInt && l.m.Bits(in.Type) <= 32:
-		return l.resize(l.partsOf(args[0]).offset, in.Type, ir.ZExt), true
-	case in.Op == ir.PtrToAddr:
+	case in.Op == ir.PtrToAddr || in.Op == ir.PtrToInt && l.m.Bits(in.Type) <= 32:
 		return l.resize(l.partsOf(args[0]).offset, in.Type, ir.ZExt), true
 	case in.Op == ir.ICmp:
 		return l.comparison(in.Pred, l.partsOf(args[0]), l.partsOf(args[1])), true

@@ -14,17 +14,6 @@ func (p *preparer) wantsInlining(call *ir.Inst, callee *ir.Function) bool {
 	return asked && call.Elem == callee.Type && callee.CallConv != ir.AMDGPUGfxWholeWave
 }
 
-// eachInst calls visit for the instructions of a function that have an opcode.
-func eachInst(f *ir.Function, op ir.Op, visit func(*ir.Inst)) {
-	for _, block := range f.Blocks {
-		for _, v := range block.Insts {
-			if in := f.Inst(v); in.Op == op {
-				visit(in)
-			}
-		}
-	}
-}
-
 // inlineAll inlines callees before their callers, so each body is copied in its final form. In a cycle
 // of always-inline functions, the call that closes the cycle stays.
 func (p *preparer) inlineAll(work []contents) {

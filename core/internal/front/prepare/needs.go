@@ -7,7 +7,6 @@ import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/graph"
 	"github.com/gfxc/gfxc/core/internal/ir"
-	"github.com/gfxc/gfxc/core/internal/slab"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -73,7 +72,7 @@ func (p *preparer) findNeeds() *callGraph {
 		if f.Intrinsic != "" {
 			f.Inputs = n.intrinsicInputs(f.Intrinsic)
 		} else if f.IsDeclaration() {
-			f.Inputs, f.CallsUnknown = ir.AllInputs&^calls.nodes[f.ID].ruledOut, true
+			f.Inputs = ir.AllInputs &^ calls.nodes[f.ID].ruledOut
 		}
 	}
 	calls.Reset(len(calls.nodes)+1, int32(len(calls.nodes)))
@@ -83,7 +82,6 @@ func (p *preparer) findNeeds() *callGraph {
 	n.initializers()
 	calls.Finish()
 	calls.propagate()
-	calls.findRecursion()
 	return calls
 }
 
@@ -179,7 +177,7 @@ func (n *needsFinder) call(in *ir.Inst) bool {
 	f.HasCalls, f.UsesStack = true, true
 	if callee == nil {
 		f.Inputs |= ir.AllInputs &^ n.node.ruledOut &^ ruledOut(n.m.CallSite(in.Site).Attrs)
-		f.CallsUnknown, n.node.callsIndirect = true, true
+		n.node.callsIndirect = true
 		return false
 	}
 	n.use(callee)
@@ -188,7 +186,6 @@ func (n *needsFinder) call(in *ir.Inst) bool {
 }
 
 func (n *needsFinder) constant(v ir.Value) {
-	n.visited = slab.Grown(n.visited, v.ConstIndex()+1)
 	if n.visited[v.ConstIndex()] == n.scan {
 		return
 	}
@@ -244,33 +241,11 @@ func (c *callGraph) propagate() {
 			if from.IsDeclaration() {
 				inputs &^= c.nodes[caller].ruledOut
 			}
-			if inputs&^to.Inputs != 0 || from.CallsUnknown && !to.CallsUnknown {
+			if inputs&^to.Inputs != 0 {
 				to.Inputs |= inputs
-				to.CallsUnknown = to.CallsUnknown || from.CallsUnknown
 				work = append(work, caller)
 			}
 		}
-	}
-}
-
-// findRecursion peels off functions whose callees have all been peeled. Those left can reach a cycle.
-func (c *callGraph) findRecursion() {
-	waiting := make([]int, len(c.nodes))
-	var peeled []int32
-	for id := range int32(len(c.nodes)) {
-		if waiting[id] = len(c.Succs(id)); waiting[id] == 0 {
-			peeled = append(peeled, id)
-		}
-	}
-	for i := 0; i < len(peeled); i++ {
-		for _, caller := range c.Preds(peeled[i]) {
-			if waiting[caller]--; waiting[caller] == 0 {
-				peeled = append(peeled, caller)
-			}
-		}
-	}
-	for id, node := range c.nodes {
-		node.f.Recursive = waiting[id] > 0
 	}
 }
 

@@ -132,10 +132,10 @@ define i32 @leaf() { %y = call i32 @llvm.amdgcn.workitem.id.y()  ret i32 %y }
 define void @loop() { call void @loop()  call i32 @leaf()  ret void }
 define amdgpu_kernel void @known() { call void @loop()  call i32 @llvm.amdgcn.workgroup.id.z()  ret void }
 define amdgpu_kernel void @unknown() "amdgpu-no-heap-ptr" { call void @outside()  ret void }`, "gfx900")
-	if f := m.Function("known"); f.Inputs != ir.WorkItemIDY|ir.WorkgroupIDZ || !f.Recursive || f.CallsUnknown {
+	if f := m.Function("known"); f.Inputs != ir.WorkItemIDY|ir.WorkgroupIDZ {
 		t.Errorf("known needs %+v", f.Needs)
 	}
-	if f := m.Function("unknown"); f.Inputs != ir.AllInputs&^(ir.DispatchPtr|ir.Heap) || f.Recursive || !f.CallsUnknown {
+	if f := m.Function("unknown"); f.Inputs != ir.AllInputs&^(ir.DispatchPtr|ir.Heap) {
 		t.Errorf("unknown needs %+v", f.Needs)
 	}
 }

@@ -234,7 +234,7 @@ func (n *inference) wantedSpace(v ir.Value, in *ir.Inst, args []ir.Value, i int)
 		return n.spaces[v]
 	case space == anySpace:
 		return ir.FlatSpace
-	case in.Op == ir.ICmp && !args[1-i].IsBlock() && n.space(args[1-i]) == space && in.Pred <= ir.IntULE:
+	case in.Op == ir.ICmp && n.space(args[1-i]) == space && in.Pred <= ir.IntULE:
 		return space
 	case in.Op >= ir.Load && in.Op <= ir.CmpXchg && i == pointerOperand(in.Op):
 	case in.Op == ir.Call && n.roleOf(n.f.Callee(in)) == blockCopy:

@@ -60,7 +60,7 @@ func (s *promotion) splitInst(v ir.Value, in ir.Inst, args []ir.Value) {
 
 func (s *promotion) sumIndices(in *ir.Inst, args []ir.Value, grain uint64) ir.Value {
 	sum := s.addressOf(args[0]).index
-	s.walkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
+	s.m.WalkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
 		term := s.resize(index, ir.I32, ir.SExt)
 		if stride != grain {
 			term = s.withConstant(ir.Mul, term, stride/grain)

@@ -25,8 +25,7 @@ const (
 )
 
 func (p *Pass) inlineAssembly(in *ir.Inst, asm *ir.InlineAsm, args []ir.Value) []mir.Reg {
-	var results []mir.Type
-	p.eachLeaf(in.Type, 0, func(leaf ir.Type, _ uint64) { results = append(results, p.typeOf(leaf)) })
+	results := p.leafTypes(in.Type)
 	var call assemblyCall
 	if asm.SideEffect {
 		call.flags = asmSideEffect

@@ -37,13 +37,6 @@ func (p *Pass) switchAttribute(name string, otherwise bool) bool {
 	return otherwise
 }
 
-func (p *Pass) flushes(name string, otherwise bool) bool {
-	if text, ok := p.fn.Attrs.Lookup(name); ok {
-		return strings.HasPrefix(text, "preserve-sign") || strings.HasPrefix(text, "positive-zero")
-	}
-	return otherwise
-}
-
 // Describe fills in what f.IR says of the ABI, for a function whose body is given as MIR.
 func Describe(f *mir.Func) {
 	p := Pass{t: f.Target, module: f.IR.Module, fn: f.IR}
@@ -58,8 +51,7 @@ func (p *Pass) readAttributes() {
 	abi := &p.F.ABI
 	abi.CallConv, abi.Inputs = p.fn.CallConv, p.fn.Inputs
 	abi.LDSSize, abi.GDSSize = int(p.fn.LDSSize), int(p.fn.GDSSize)
-	abi.FlushF64 = p.flushes("denormal-fp-math", false)
-	abi.FlushF32 = p.flushes("denormal-fp-math-f32", abi.FlushF64)
+	abi.FlushF32, abi.FlushF64 = p.fn.Attrs.FlushesDenormals(ir.Float), p.fn.Attrs.FlushesDenormals(ir.Double)
 	abi.IEEE = p.switchAttribute("amdgpu-ieee", !abi.CallConv.IsShader())
 	abi.DX10Clamp = p.switchAttribute("amdgpu-dx10-clamp", true)
 	abi.ConstantHighBits = uint32(p.numberAttribute("amdgpu-32bit-address-high-bits", 0))

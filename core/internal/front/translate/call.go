@@ -7,7 +7,6 @@ import (
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
-	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
@@ -45,8 +44,6 @@ func argumentAttributes(site *ir.CallSite, callee *ir.Function, i int) ir.ParamA
 func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args []ir.Value) []mir.Reg {
 	site := p.module.CallSite(in.Site)
 	switch {
-	case p.module.Type(in.Elem).Variadic:
-		p.unsupported("a call with a variable number of arguments")
 	case site.CallConv.IsShader() || site.CallConv == ir.AMDGPUKernel || callee != nil && callee.IsEntry():
 		p.unsupported("a call to a kernel or a shader")
 	case site.CallConv.IsChain() || callee != nil && callee.CallConv.IsChain():
@@ -87,9 +84,7 @@ func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args [
 	}
 	call := p.emitCall(site.CallConv, p.reg(args[0]), callee, transfers)
 	if callee != nil && c.stack == 0 && resultAddress == 0 && p.isLastAct(v, in) {
-		// The callee returns to this function's caller.
-		call.Op, p.handedOver = isa.SI_TCRETURN, true
-		p.F.SetOps(call, slices.Concat(call.Ops[1:3], []mir.Operand{mir.Imm(0)}, call.Ops[3:])...)
+		p.handOver(call, mir.Imm(0))
 		return nil
 	}
 	if resultAddress != 0 {
@@ -114,20 +109,33 @@ func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args [
 // isLastAct reports whether a tail call is followed only by the one return of a function like its callee,
 // so that all lanes make it together.
 func (p *Pass) isLastAct(v ir.Value, in *ir.Inst) bool {
-	site, insts := p.module.CallSite(in.Site), p.fn.Blocks[in.Block].Insts
-	if in.Flags&(ir.Tail|ir.MustTail) == 0 || p.F.Options.Unoptimized && in.Flags&ir.MustTail == 0 || insts[len(insts)-2] != v ||
+	site := p.module.CallSite(in.Site)
+	if in.Flags&(ir.Tail|ir.MustTail) == 0 || p.F.Options.Unoptimized && in.Flags&ir.MustTail == 0 || !p.isOnlyWayOut(in) ||
 		p.F.ABI.StartsStack() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0 ||
 		p.fn.ResultAttrs.Flags&^site.Result.Flags&(ir.SignExt|ir.ZeroExt) != 0 {
 		return false
 	}
-	for id := range p.fn.Blocks {
-		end := p.fn.Terminator(ir.BlockID(id))
-		if leaves := end.Op == ir.Ret || end.Op == ir.Unreachable; leaves != (ir.BlockID(id) == in.Block) {
+	end := p.fn.Terminator(in.Block)
+	return end.Op == ir.Ret && (len(p.fn.Args(end)) == 0 || p.fn.Args(end)[0] == v)
+}
+
+// isOnlyWayOut reports whether an instruction comes just before the one terminator that leaves the function.
+func (p *Pass) isOnlyWayOut(in *ir.Inst) bool {
+	if insts := p.fn.Blocks[in.Block].Insts; p.fn.Inst(insts[len(insts)-2]) != in {
+		return false
+	}
+	for id := range ir.BlockID(len(p.fn.Blocks)) {
+		if op := p.fn.Terminator(id).Op; (op == ir.Ret || op == ir.Unreachable) != (id == in.Block) {
 			return false
 		}
 	}
-	end := p.fn.Terminator(in.Block)
-	return end.Op == ir.Ret && (len(p.fn.Args(end)) == 0 || p.fn.Args(end)[0] == v)
+	return true
+}
+
+// handOver turns a call into a jump, after which the function does nothing more. A chain passes its new EXEC as last.
+func (p *Pass) handOver(call *mir.Instr, last mir.Operand) {
+	call.Op, p.handedOver = isa.SI_TCRETURN, true
+	p.F.SetOps(call, slices.Concat(call.Ops[1:3], []mir.Operand{last}, call.Ops[3:])...)
 }
 
 func (p *Pass) emitCall(cc ir.CallConv, address mir.Reg, callee *ir.Function, transfers []transfer) *mir.Instr {
@@ -165,17 +173,4 @@ func (p *Pass) copyToStack(object mir.FrameObject, from mir.Reg, align uint32) {
 		p.storeTo(p.loadFrom(t, from, offset, read), to, offset, written)
 		offset += byteSize(t)
 	}
-}
-
-func (p *Pass) isInSpace(pointer mir.Reg, space int) mir.Reg {
-	return p.compare(mir.EQ, p.split(p.cast(mir.S64, pointer), mir.S32)[1], p.aperture(space))
-}
-
-// stackScale returns what the stack pointer counts for each byte of a lane. Through buffer instructions it counts the
-// bytes of the whole wave.
-func (p *Pass) stackScale() int64 {
-	if p.t.Has(target.FlatScratch) {
-		return 1
-	}
-	return int64(p.t.WaveSize)
 }

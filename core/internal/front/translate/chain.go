@@ -1,8 +1,6 @@
 package translate
 
 import (
-	"slices"
-
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -30,12 +28,8 @@ func (p *Pass) chain(in *ir.Inst, args []ir.Value) {
 	if p.fn.CallConv != ir.AMDGPUCS && !p.F.ABI.IsChain() {
 		p.unsupported("llvm.amdgcn.cs.chain outside an amdgpu_cs or amdgpu_cs_chain function")
 	}
-	insts := p.fn.Blocks[in.Block].Insts
-	for id := range p.fn.Blocks {
-		end, isOwn := p.fn.Terminator(ir.BlockID(id)), ir.BlockID(id) == in.Block
-		if (end.Op == ir.Ret || end.Op == ir.Unreachable) != isOwn || isOwn && p.fn.Inst(insts[len(insts)-2]) != in {
-			p.unsupported("llvm.amdgcn.cs.chain that is not the only way out of its function")
-		}
+	if !p.isOnlyWayOut(in) {
+		p.unsupported("llvm.amdgcn.cs.chain that is not the only way out of its function")
 	}
 	c := p.chainConvention()
 	var transfers []transfer
@@ -50,6 +44,5 @@ func (p *Pass) chain(in *ir.Inst, args []ir.Value) {
 	}
 	exec := p.reg(args[mask])
 	jump := p.emitCall(ir.AMDGPUCSChain, p.reg(args[address]), p.module.FunctionOf(args[address]), transfers)
-	jump.Op, p.handedOver = isa.SI_TCRETURN, true
-	p.F.SetOps(jump, slices.Concat(jump.Ops[1:3], []mir.Operand{mir.Use(exec)}, jump.Ops[3:])...)
+	p.handOver(jump, mir.Use(exec))
 }

@@ -160,8 +160,7 @@ func (p *Pass) unifyReturns() {
 	if len(exits) == 0 {
 		return
 	}
-	var types []mir.Type
-	p.eachLeaf(p.fn.Result, 0, func(leaf ir.Type, _ uint64) { types = append(types, p.typeOf(leaf)) })
+	types := p.leafTypes(p.fn.Result)
 	for i := range exits {
 		p.Builder = mir.Builder{F: p.F, Block: exits[i].block, Pos: exits[i].pos}
 		for _, t := range types[len(exits[i].result):] {

@@ -166,16 +166,6 @@ func (p *Pass) returnsInMemory(cc ir.CallConv, result ir.Type) bool {
 	return !cc.IsShader() && p.dwordsOf(result) > resultConvention(cc).vgprEnd
 }
 
-// stackSlot adds an object to the frame, and returns its address and a description of accesses to it.
-func (p *Pass) stackSlot(object mir.FrameObject, flags mir.MemFlags) (mir.Reg, *mir.Mem) {
-	operand := p.F.NewFrameObject(object)
-	m := p.F.NewMem(mir.Mem{Align: object.Align, Flags: flags, Space: target.PrivateSpace})
-	if object.Kind != mir.OutgoingArgument { // those of different calls overlap
-		m.ObjectKind, m.Object = mir.StackObject, uint32(operand.Index())
-	}
-	return p.ValueOf(isa.G_FRAME_INDEX, pointerTo(target.PrivateSpace), operand), m
-}
-
 func (p *Pass) byValue(kind mir.FrameKind, c *convention, attrs ir.ParamAttrs) mir.FrameObject {
 	size, align := p.module.SizeOf(attrs.Type), attrs.Align
 	if align == 0 {

@@ -10,9 +10,6 @@ import (
 )
 
 func (p *Pass) receiveArguments() {
-	if p.module.Type(p.fn.Type).Variadic {
-		p.unsupported("a function with a variable number of arguments")
-	}
 	if p.fn.IsKernel() {
 		p.receiveKernelArguments()
 	} else {

@@ -209,3 +209,22 @@ func (p *Pass) passInputs(transfers []transfer, wanted ir.Inputs) []transfer {
 	}
 	return append(transfers, transfer{packed, mir.VGPRs(workItemVGPR, 1)})
 }
+
+func inputNamed(name string) (input, bool) {
+	for i, known := range [...]string{"workitem.id.x", "workitem.id.y", "workitem.id.z", "workgroup.id.x", "workgroup.id.y",
+		"workgroup.id.z", "dispatch.ptr", "queue.ptr", "implicitarg.ptr", "dispatch.id", "lds.kernel.id", "kernarg.segment.ptr"} {
+		if name == known {
+			return input(i), true
+		}
+	}
+	return 0, false
+}
+
+// queue returns the address of the HSA queue, which the trap handlers of the oldest chips must be given.
+func (p *Pass) queue() mir.Reg {
+	const inArguments = 200
+	if p.F.Options.CodeObjectVersion < 5 {
+		return p.input(queuePtr)
+	}
+	return p.loadInvariant(pointerTo(target.ConstantSpace), p.input(implicitArgPtr), inArguments, 8)
+}

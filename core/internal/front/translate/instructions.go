@@ -7,7 +7,6 @@ import (
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
-	"github.com/gfxc/gfxc/core/internal/target"
 )
 
 var opcodes = [ir.NumOps]isa.Op{
@@ -80,8 +79,6 @@ func (p *Pass) instruction(v ir.Value) {
 		regs := slices.Clone(p.regs(args[0]))
 		copy(regs[first:], p.regs(args[1]))
 		p.define(v, regs...)
-	case ir.VAArg:
-		p.unsupported("va_arg")
 	default:
 		if p.module.IsAggregate(in.Type) {
 			p.define(v, p.eachMember(in, args)...)
@@ -162,65 +159,4 @@ func (p *Pass) compute(in *ir.Inst, args []ir.Value) mir.Reg {
 		return p.flag(p.same(opcodes[in.Op], p.reg(args[0])), p.flagsOf(in))
 	}
 	return p.operate(opcodes[in.Op], in, args)
-}
-
-func (p *Pass) index(v ir.Value) mir.Reg {
-	if n, ok := p.module.IntValue(v); ok {
-		return p.Constant(mir.S32, int64(min(n, math.MaxInt32)))
-	}
-	return p.resize(isa.G_ZEXT, 32, p.reg(v))
-}
-
-func (p *Pass) shuffle(t mir.Type, args []ir.Value) mir.Reg {
-	n := uint64(p.module.Type(p.fn.TypeOf(args[0])).Len)
-	var sources [2][]mir.Reg
-	picked := make([]mir.Reg, t.Lanes())
-	for i := range picked {
-		choice := p.module.Element(p.module.Const(args[2]), i)
-		which := choice.Bits / n
-		if choice.Kind != ir.ConstInt || which > 1 {
-			picked[i] = p.Value(isa.G_IMPLICIT_DEF, t.Elem())
-			continue
-		}
-		if sources[which] == nil {
-			sources[which] = p.elements(p.reg(args[which]))
-		}
-		picked[i] = sources[which][choice.Bits%n]
-	}
-	return p.vector(picked)
-}
-
-func (p *Pass) changeSpace(t mir.Type, x mir.Reg) mir.Reg {
-	from := p.F.TypeOf(x)
-	switch {
-	case from.Elem().Bits() > 64 || t.Elem().Bits() > 64:
-		p.unsupported("a cast to or from a buffer pointer")
-	case from.Elem().Bits() == 64 && t.Elem().Bits() == 64:
-		return p.cast(t, x)
-	case from.Elem().Bits() == 32 && t.Elem().Bits() == 32:
-		return p.Value(isa.G_IMPLICIT_DEF, t) // no address lies in both spaces
-	case from.Elem().Bits() == 32:
-		return p.ValueOf(isa.G_ADDRSPACE_CAST, t, mir.Use(x), mir.ImplicitUse(p.aperture(from.Space())))
-	}
-	return p.Value(isa.G_ADDRSPACE_CAST, t, x)
-}
-
-// aperture returns the high dword that a 32-bit pointer has as a 64-bit one.
-func (p *Pass) aperture(space int) mir.Reg {
-	if space == target.Constant32Space {
-		return p.Constant(mir.S32, int64(p.F.ABI.ConstantHighBits))
-	}
-	register, inQueue, inArguments := mir.SharedBase, 0x40, 196
-	if space == target.PrivateSpace {
-		register, inQueue, inArguments = mir.PrivateBase, 0x44, 192
-	}
-	switch {
-	case p.t.Has(target.ApertureRegs):
-		base := p.F.NewValue(mir.S64)
-		p.Machine(isa.S_MOV_B64, mir.Def(base), mir.Use(register))
-		return p.split(base, mir.S32)[1]
-	case p.F.Options.CodeObjectVersion < 5:
-		return p.loadInvariant(mir.S32, p.input(queuePtr), inQueue, 4)
-	}
-	return p.loadInvariant(mir.S32, p.input(implicitArgPtr), inArguments, 4)
 }

@@ -34,7 +34,7 @@ var operations = [...]struct {
 	{"maximumnum", isa.G_FMAXIMUMNUM, "fff"}, {"floor", isa.G_FFLOOR, "ff"}, {"ceil", isa.G_FCEIL, "ff"},
 	{"trunc", isa.G_INTRINSIC_TRUNC, "ff"}, {"round", isa.G_INTRINSIC_ROUND, "ff"},
 	{"roundeven", isa.G_INTRINSIC_ROUNDEVEN, "ff"}, {"rint", isa.G_INTRINSIC_ROUNDEVEN, "ff"},
-	{"nearbyint", isa.G_INTRINSIC_ROUNDEVEN, "ff"}, {"ldexp", isa.G_FLDEXP, "ffI"}, {"amdgcn.ldexp", isa.G_FLDEXP, "ffI"},
+	{"nearbyint", isa.G_INTRINSIC_ROUNDEVEN, "ff"}, {"ldexp", isa.G_FLDEXP, "ffI"},
 	{"exp", isa.G_FEXP, "ff"}, {"exp2", isa.G_FEXP2, "ff"}, {"exp10", isa.G_FEXP10, "ff"}, {"log", isa.G_FLOG, "ff"},
 	{"log2", isa.G_FLOG2, "ff"}, {"log10", isa.G_FLOG10, "ff"}, {"pow", isa.G_FPOW, "fff"}, {"powi", isa.G_FPOWI, "ffI"},
 	{"sin", isa.G_FSIN, "ff"}, {"cos", isa.G_FCOS, "ff"},
@@ -56,16 +56,6 @@ func findOperation(name string) (op isa.Op, shape string) {
 		}
 	}
 	return 0, ""
-}
-
-func inputNamed(name string) (input, bool) {
-	for i, known := range [...]string{"workitem.id.x", "workitem.id.y", "workitem.id.z", "workgroup.id.x", "workgroup.id.y",
-		"workgroup.id.z", "dispatch.ptr", "queue.ptr", "implicitarg.ptr", "dispatch.id", "lds.kernel.id", "kernarg.segment.ptr"} {
-		if name == known {
-			return input(i), true
-		}
-	}
-	return 0, false
 }
 
 // require fails unless a call has a shape, as the table of operations spells it. In addition, p is a
@@ -99,7 +89,7 @@ func (p *Pass) wrongSignature(in *ir.Inst) {
 func (p *Pass) intrinsic(v ir.Value, in *ir.Inst, callee *ir.Function, args []ir.Value) {
 	var results []mir.Reg
 	var buffer [2]mir.Reg
-	if name, ok := strings.CutPrefix(callee.Intrinsic, "amdgcn."); ok && name != "ldexp" {
+	if name, ok := strings.CutPrefix(callee.Intrinsic, "amdgcn."); ok {
 		results = append(buffer[:0], p.abiIntrinsic(v, in, name, args))
 	} else {
 		results = p.genericIntrinsic(buffer[:0], in, strings.TrimPrefix(callee.Intrinsic, "experimental."), args)
@@ -152,36 +142,6 @@ func (p *Pass) abiIntrinsic(v ir.Value, in *ir.Inst, name string, args []ir.Valu
 var gridHeader = []string{"ngroups.x", "ngroups.y", "ngroups.z", "global.size.x", "global.size.y", "global.size.z",
 	"local.size.x", "local.size.y", "local.size.z"}
 
-// vectorPart translates the intrinsics that make a vector of counting numbers, or of another's elements.
-func (p *Pass) vectorPart(in *ir.Inst, name string, args []ir.Value) mir.Reg {
-	t := p.typeOf(in.Type)
-	if name == "stepvector" {
-		if p.module.Kind(p.module.Scalar(in.Type)) != ir.IntKind {
-			p.wrongSignature(in)
-		}
-		steps := make([]mir.Reg, t.Lanes())
-		for i := range steps {
-			steps[i] = p.splat(t.Elem(), int64(i))
-		}
-		return p.vector(steps)
-	}
-	p.require(in, args, "---")
-	elements, count := p.elements(p.reg(args[0])), t.Lanes()
-	part := p.F.TypeOf(p.reg(args[len(args)-2]))
-	if name == "vector.insert" {
-		count = part.Lanes()
-	}
-	first, ok := p.module.IntValue(args[len(args)-1])
-	if !ok || part.Elem() != t.Elem() || first > uint64(len(elements)) || int(first)+count > len(elements) {
-		p.wrongSignature(in)
-	}
-	if name == "vector.extract" {
-		return p.vector(elements[first:][:count])
-	}
-	copy(elements[first:], p.elements(p.reg(args[len(args)-2])))
-	return p.vector(elements)
-}
-
 // genericIntrinsic appends the results of an intrinsic that every target has, or a 0 to pass it on.
 func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, args []ir.Value) []mir.Reg {
 	name = strings.TrimPrefix(name, "constrained.")
@@ -216,18 +176,12 @@ func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, arg
 		return append(results, p.same(isa.G_PTRMASK, p.reg(args[0]), p.reg(args[1])))
 	case "stacksave", "stackrestore":
 		return p.stackPointer(results, in, args)
-	case "expect", "expect.with.probability", "launder.invariant.group", "strip.invariant.group", "annotation",
-		"ptr.annotation", "ssa.copy", "arithmetic.fence", "threadlocal.address":
-		p.require(in, args, "--")
-		return append(results, p.regs(args[0])...)
-	case "is.constant", "returnaddress", "frameaddress", "invariant.start", "allow.runtime.check", "allow.ubsan.check":
+	case "arithmetic.fence":
+		p.require(in, args, "ff")
+		return append(results, p.reg(args[0]))
+	case "returnaddress", "frameaddress": // null is their way to say that the address cannot be found
 		return append(results, p.splat(p.typeOf(in.Type), 0))
-	case "objectsize":
-		p.require(in, args, "-pI")
-		least, _ := p.module.IntValue(args[1])
-		return append(results, p.splat(p.typeOf(in.Type), int64(least)-1))
-	case "donothing", "sideeffect", "var.annotation", "invariant.end", "prefetch", "pseudoprobe", "fake.use",
-		"convergence.entry", "convergence.anchor", "convergence.loop":
+	case "prefetch", "convergence.entry", "convergence.anchor", "convergence.loop":
 		return results
 	}
 	return append(results, 0)
@@ -273,51 +227,6 @@ func (p *Pass) splitFloat(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir
 	return append(results, fraction, exponent)
 }
 
-// reduce folds a vector's elements: in order from a start value where there is one, else as a tree.
-func (p *Pass) reduce(in *ir.Inst, step string, args []ir.Value) mir.Reg {
-	op, shape := findOperation(step)
-	if len(shape) != 3 || len(args) == 0 || p.module.Scalar(p.fn.TypeOf(args[len(args)-1])) != in.Type {
-		return 0
-	}
-	narrow := p.isBFloat(in.Type)
-	apply := func(x, y mir.Reg) mir.Reg {
-		r := p.flag(p.same(op, x, y), p.flagsOf(in))
-		if narrow {
-			return p.widenBFloat(p.roundToBFloat(r))
-		}
-		return r
-	}
-	elements := p.elements(p.float(args[len(args)-1]))
-	if len(args) == 2 {
-		total := p.float(args[0])
-		for _, element := range elements {
-			total = apply(total, element)
-		}
-		elements = []mir.Reg{total}
-	}
-	for len(elements) > 1 {
-		elements = append(elements[2:], apply(elements[0], elements[1]))
-	}
-	if narrow {
-		return p.roundToBFloat(elements[0])
-	}
-	return elements[0]
-}
-
-func (p *Pass) stackPointer(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
-	p.F.Usage.DynamicStack = true
-	if len(args) == 0 {
-		p.require(in, args, "p")
-		address := p.with(isa.G_UDIV, p.Value(isa.COPY, mir.S32, mir.StackPointer), p.stackScale())
-		return append(results, p.cast(pointerTo(target.PrivateSpace), address))
-	}
-	if p.typeOf(p.fn.TypeOf(args[0])) != pointerTo(target.PrivateSpace) {
-		p.wrongSignature(in)
-	}
-	p.Copy(mir.StackPointer, mir.Use(p.with(isa.G_MUL, p.cast(mir.S32, p.reg(args[0])), p.stackScale())))
-	return results
-}
-
 // passOn leaves an intrinsic to the legalizer. A metadata string becomes a text operand.
 func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (results []mir.Reg) {
 	var operands []mir.Operand
@@ -351,7 +260,7 @@ func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (result
 			operands = append(operands, mir.Use(r))
 		}
 	}
-	if t := p.F.Target; (callee.Intrinsic == "trap" || callee.Intrinsic == "ubsantrap") && t.OS == target.HSA && !t.Has(target.ApertureRegs) {
+	if (callee.Intrinsic == "trap" || callee.Intrinsic == "ubsantrap") && p.t.OS == target.HSA && !p.t.Has(target.ApertureRegs) {
 		operands = append(operands, mir.Use(p.queue()))
 	}
 	op := isa.G_INTRINSIC
@@ -359,18 +268,9 @@ func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (result
 		op = isa.G_INTRINSIC_CONVERGENT
 	}
 	if !callee.Attrs.Has(ir.NoReads) || !callee.Attrs.Has(ir.NoWrites) || len(results) == 0 {
-		op++
+		op++ // the twin with side effects
 	}
 	instr := p.Emit(op, operands...)
 	instr.Flags, instr.Mem = flags, mem
 	return results
-}
-
-// queue returns the address of the HSA queue, which the trap handlers of the oldest chips must be given.
-func (p *Pass) queue() mir.Reg {
-	const inArguments = 200
-	if p.F.Options.CodeObjectVersion < 5 {
-		return p.input(queuePtr)
-	}
-	return p.loadInvariant(pointerTo(target.ConstantSpace), p.input(implicitArgPtr), inArguments, 8)
 }

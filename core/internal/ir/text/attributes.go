@@ -33,7 +33,9 @@ type merge struct {
 
 // The attributes that are read and have no effect on the code.
 const (
-	ignoredFunctionAttrs = " mustprogress nofree nosync uwtable inlinehint cold hot builtin noduplicate nomerge" +
+	ignoredFunctionAttrs = " nounwind willreturn nocallback speculatable norecurse noreturn optsize minsize naked" +
+		" nobuiltin null_pointer_is_valid argmemonly alignstack" +
+		" mustprogress nofree nosync uwtable inlinehint cold hot builtin noduplicate nomerge" +
 		" allockind allocsize disable_sanitizer_instrumentation fn_ret_thunk_extern hybrid_patchable jumptable" +
 		" nocf_check nocreateundeforpoison nodivergencesource noimplicitfloat nonlazybind noprofile noredzone nooutline" +
 		" nosanitize_bounds nosanitize_coverage optdebug optforfuzzing presplitcoroutine returns_twice safestack" +
@@ -42,7 +44,8 @@ const (
 		" shadowcallstack skipprofile speculative_load_hardening ssp sspreq sspstrong vscale_range flatten" +
 		" inaccessiblememonly inaccessiblemem_or_argmemonly coro_elide_safe coro_only_destroy_when_complete" +
 		" preallocated prefalign noipa "
-	ignoredParamAttrs = " nofree writable dead_on_unwind dead_on_return initializes dereferenceable_or_null" +
+	ignoredParamAttrs = " captures nonnull dereferenceable nocapture returned nofpclass" +
+		" nofree writable dead_on_unwind dead_on_return initializes dereferenceable_or_null" +
 		" allocalign allocptr alignstack inalloca preallocated nest noext swiftasync swifterror swiftself "
 )
 
@@ -81,7 +84,6 @@ func (p *parser) resolveAttributes() {
 	for _, m := range p.merges {
 		from := &m.from.attrs
 		m.into.Flags |= from.Flags
-		m.into.StackAlign = max(m.into.StackAlign, from.StackAlign)
 		shared := from.Strings[:len(from.Strings):len(from.Strings)]
 		m.into.Strings = append(shared, m.into.Strings...)
 	}
@@ -103,40 +105,16 @@ func functionFlags(word string) ir.AttrFlags {
 		return ir.NoInline
 	case "optnone":
 		return ir.OptNone
-	case "optsize":
-		return ir.OptSize
-	case "minsize":
-		return ir.MinSize
 	case "convergent":
 		return ir.Convergent
-	case "noreturn":
-		return ir.NoReturn
-	case "norecurse":
-		return ir.NoRecurse
-	case "nounwind":
-		return ir.NoUnwind
-	case "nocallback":
-		return ir.NoCallback
-	case "willreturn":
-		return ir.WillReturn
-	case "speculatable":
-		return ir.Speculatable
 	case "strictfp":
 		return ir.StrictFP
-	case "naked":
-		return ir.Naked
-	case "nobuiltin":
-		return ir.NoBuiltin
-	case "null_pointer_is_valid":
-		return ir.NullPointerIsValid
 	case "readnone":
 		return ir.NoReads | ir.NoWrites
 	case "readonly":
 		return ir.NoWrites
 	case "writeonly":
 		return ir.NoReads
-	case "argmemonly":
-		return ir.ArgMemOnly
 	}
 	return 0
 }
@@ -163,8 +141,6 @@ func (p *parser) functionAttribute(attrs *ir.Attrs, inGroup bool) bool {
 		attrs.Flags |= p.memoryEffects()
 	case p.acceptWord("denormal_fpenv"):
 		p.denormalModes(attrs)
-	case p.acceptWord("alignstack"):
-		attrs.StackAlign = uint32(min(p.attributeNumber(), 1<<16))
 	case !inGroup && startsStatement(p.text):
 		return false
 	case listed(ignoredFunctionAttrs, p.text):
@@ -190,22 +166,10 @@ func (p *parser) skipAttribute() {
 	}
 }
 
-// attributeNumber reads "(N)" or "=N".
-func (p *parser) attributeNumber() uint64 {
-	if p.accept('=') {
-		return p.unsigned()
-	}
-	p.expect('(')
-	n := p.unsigned()
-	p.expect(')')
-	return n
-}
-
 func (p *parser) memoryEffects() ir.AttrFlags {
-	flags := ir.NoReads | ir.NoWrites | ir.ArgMemOnly
+	flags := ir.NoReads | ir.NoWrites
 	p.expect('(')
 	for more := true; more; more = p.accept(',') {
-		onArguments := p.tok == tokLabel && p.text == "argmem"
 		p.accept(tokLabel)
 		access := p.lookup([]string{"none", "read", "write", "readwrite"})
 		if access < 0 {
@@ -216,9 +180,6 @@ func (p *parser) memoryEffects() ir.AttrFlags {
 		}
 		if access&2 != 0 {
 			flags &^= ir.NoWrites
-		}
-		if access != 0 && !onArguments {
-			flags &^= ir.ArgMemOnly
 		}
 	}
 	p.expect(')')
@@ -267,14 +228,8 @@ func paramFlags(word string) ir.ParamFlags {
 		return ir.ZeroExt
 	case "noalias":
 		return ir.NoAlias
-	case "nocapture":
-		return ir.NoCapture
-	case "nonnull":
-		return ir.NonNull
 	case "immarg":
 		return ir.ImmArg
-	case "returned":
-		return ir.Returned
 	case "readnone":
 		return ir.ReadNone
 	case "readonly":
@@ -328,16 +283,8 @@ func (p *parser) paramAttribute(attrs *ir.ParamAttrs, place attributePlace) bool
 		if attrs.Align = 1 << p.alignment(); parenthesized {
 			p.expect(')')
 		}
-	case p.acceptWord("dereferenceable"):
-		attrs.Dereferenceable = p.attributeNumber()
-	case p.acceptWord("captures"):
-		if start := p.start; p.source[start:p.skipParentheses()] == "(none)" {
-			attrs.Flags |= ir.NoCapture
-		}
 	case p.acceptWord("range"):
 		p.rangeAttribute(attrs)
-	case p.acceptWord("nofpclass"):
-		attrs.NoFPClass = p.floatClasses()
 	case listed(ignoredParamAttrs, p.text):
 		p.skipAttribute()
 	case place == beforeValue && strings.IndexByte(",)", p.peek()) >= 0,
@@ -380,28 +327,6 @@ func (p *parser) rangeBound(t ir.Type) ir.Value {
 		p.unexpected("an integer")
 	}
 	return p.integer(t)
-}
-
-var (
-	floatClassNames = [...]string{
-		"snan", "qnan", "ninf", "nnorm", "nsub", "nzero", "pzero", "psub", "pnorm", "pinf",
-		"nan", "inf", "norm", "sub", "zero", "all",
-	}
-	floatClassMasks = [...]uint16{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 3, 516, 264, 144, 96, 1023}
-)
-
-func (p *parser) floatClasses() (mask uint16) {
-	p.expect('(')
-	for !p.accept(')') {
-		if p.tok == tokInt {
-			mask |= uint16(p.unsigned() & 1023)
-		} else if class := p.lookup(floatClassNames[:]); class >= 0 {
-			mask |= floatClassMasks[class]
-		} else {
-			p.unexpected("a class of floats, such as 'nan'")
-		}
-	}
-	return mask
 }
 
 var (

@@ -1,8 +1,6 @@
 package text
 
 import (
-	"strings"
-
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/ir/verify"
@@ -224,18 +222,3 @@ func (p *parser) skipInRange() {
 }
 
 func (p *parser) memberIndex() ir.Value { return p.m.Int(ir.I32, min(p.unsigned(), 1<<32-1)) }
-
-func (p *parser) inlineAsm() ir.Value {
-	var asm ir.InlineAsm
-	for p.next(); p.tok == tokWord; p.next() {
-		asm.SideEffect = asm.SideEffect || p.text == "sideeffect"
-		asm.AlignStack = asm.AlignStack || p.text == "alignstack"
-		if !listed(" sideeffect alignstack inteldialect unwind ", p.text) {
-			p.unexpected("the text of the assembly")
-		}
-	}
-	asm.Text = p.expectString()
-	p.expect(',')
-	asm.Constraints = strings.TrimSpace(p.expectString())
-	return p.m.AsmValue(asm)
-}

@@ -59,7 +59,7 @@ func (p *parser) function() {
 	isDefinition := p.is("define")
 	f := &ir.Function{}
 	for p.next(); p.tok == tokMetadata; {
-		p.symbolAttachment(&f.Symbol)
+		p.attachment(&f.Attachments)
 	}
 	p.symbolPrefix(&f.Symbol)
 	f.CallConv = p.callingConvention()
@@ -130,7 +130,7 @@ func (p *parser) functionProperty(f *ir.Function, isDefinition bool) bool {
 	case p.tok == tokHash:
 		p.merges = append(p.merges, merge{&f.Attrs, p.group()})
 	case p.tok == tokMetadata && isDefinition:
-		p.symbolAttachment(&f.Symbol)
+		p.attachment(&f.Attachments)
 	case p.acceptWord("personality"):
 		p.typedConstant()
 	case p.is("prefix") || p.is("prologue"):

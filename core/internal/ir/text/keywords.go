@@ -153,3 +153,30 @@ func (p *parser) scope() ir.Scope {
 	}
 	panic(diag.Errorf(pos, "AMD GPUs have no scope %s; they have agent, workgroup, wavefront and singlethread", quote(spelling)))
 }
+
+// lookup reads a word of a table and returns its index, or returns -1.
+func (p *parser) lookup(table []string) int {
+	if p.tok == tokWord {
+		for i, word := range table {
+			if word == p.text {
+				p.next()
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// listed reports whether a word is in a list that has a space before and after each entry.
+func listed(list, word string) bool {
+	for at := 0; word != ""; at++ {
+		n := strings.Index(list[at:], word)
+		if n < 0 {
+			break
+		}
+		if at += n; at > 0 && list[at-1] == ' ' && strings.HasPrefix(list[at+len(word):], " ") {
+			return true
+		}
+	}
+	return false
+}

@@ -386,17 +386,3 @@ func quote(s string) string {
 	}
 	return "'" + s + "'"
 }
-
-// listed reports whether a word is in a list that has a space before and after each entry.
-func listed(list, word string) bool {
-	for at := 0; word != ""; at++ {
-		n := strings.Index(list[at:], word)
-		if n < 0 {
-			break
-		}
-		if at += n; at > 0 && list[at-1] == ' ' && strings.HasPrefix(list[at+len(word):], " ") {
-			return true
-		}
-	}
-	return false
-}

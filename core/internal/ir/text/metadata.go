@@ -8,11 +8,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/ir"
 )
 
-// metadataNumbers keeps track of the nodes that are used before their definition.
-type metadataNumbers struct {
-	earlyNodes []nodeUse
-}
-
+// nodeUse is the first use of a node that comes before its definition.
 type nodeUse struct {
 	node   ir.MD
 	pos    diag.Pos
@@ -20,7 +16,8 @@ type nodeUse struct {
 }
 
 // ignoredKinds lists the attachments that are known and have no effect on the code.
-const ignoredKinds = " noundef tbaa.struct srcloc llvm.access.group DIAssignID dereferenceable dereferenceable_or_null" +
+const ignoredKinds = " dbg noundef llvm.loop prof nonnull align callees amdgpu.uniform amdgpu.last.use vec_type_hint" +
+	" kernel_arg_addr_space tbaa.struct srcloc llvm.access.group DIAssignID dereferenceable dereferenceable_or_null" +
 	" unpredictable invariant.group annotation nosanitize type associated callback callee_type exclude func_sanitize" +
 	" heapallocsite irr_loop kcfi_type llvm.mem.parallel_loop_access make.implicit memprof callsite pcsections" +
 	" section_prefix vcall_visibility captures nofpclass nofree alloc_token structurizecfg.uniform coro.outside.frame" +
@@ -140,13 +137,11 @@ func (p *parser) metadata() ir.MD {
 	return md
 }
 
-// attachment reads a kind and a node. The kind is NumMDKinds if it is of no interest.
-func (p *parser) attachment() (ir.MDKind, ir.MD) {
-	kind := ir.MDDbg
-	if p.text != "dbg" {
-		for kind = 0; kind < ir.NumMDKinds && kind.String() != p.text; {
-			kind++
-		}
+// attachment reads a kind and a node, and adds the node to a list if the kind bears on the code.
+func (p *parser) attachment(list *ir.Attachments) {
+	kind := ir.MDKind(0)
+	for kind < ir.NumMDKinds && kind.String() != p.text {
+		kind++
 	}
 	if p.number != unnumbered {
 		p.unexpected("the kind of an attachment, such as '!dbg'")
@@ -154,24 +149,15 @@ func (p *parser) attachment() (ir.MDKind, ir.MD) {
 	if kind == ir.NumMDKinds && !listed(ignoredKinds, p.text) {
 		p.noteUnknown("metadata kind")
 	}
+	if md := p.attachedNode(); kind != ir.NumMDKinds {
+		*list = p.m.Attach(*list, kind, md)
+	}
+}
+
+// attachedNode passes over the kind of an attachment, and reads its node.
+func (p *parser) attachedNode() ir.MD {
 	if p.next(); p.tok != tokMetadata && p.tok != '!' {
 		p.unexpected("a metadata node")
 	}
-	return kind, p.metadata()
-}
-
-func (p *parser) symbolAttachment(s *ir.Symbol) {
-	if kind, md := p.attachment(); kind != ir.NumMDKinds {
-		s.Attachments = p.m.Attach(s.Attachments, kind, md)
-	}
-}
-
-func (p *parser) instAttachment(in *ir.Inst) {
-	switch kind, md := p.attachment(); kind {
-	case ir.MDDbg:
-		in.Dbg = md
-	case ir.NumMDKinds:
-	default:
-		in.Attachments = p.m.Attach(in.Attachments, kind, md)
-	}
+	return p.metadata()
 }

@@ -31,8 +31,8 @@ type parser struct {
 	typeNames
 	symbolTable
 	attributeGroups
-	metadataNumbers
 	body
+	earlyNodes []nodeUse
 
 	// These stacks hold the members of the lists that are being read.
 	values []ir.Value
@@ -176,7 +176,7 @@ func (p *parser) keywordEntity() {
 		p.targetDefinition()
 	case p.acceptWord("source_filename"):
 		p.expect('=')
-		p.m.SourceFilename = p.expectString()
+		p.expectString()
 	case p.acceptWord("module"):
 		p.expectWord("asm")
 		p.m.Asm = append(p.m.Asm, p.expectString())

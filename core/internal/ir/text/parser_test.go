@@ -47,7 +47,7 @@ func TestInstructionSize(t *testing.T) {
 func TestKernelsParseWithoutMessages(t *testing.T) {
 	for _, source := range kernels(t, "*.ll") {
 		if m, messages := mustParse(t, source); len(messages) > 0 {
-			t.Error(m.SourceFilename, messages)
+			t.Error(m.Functions[0].Name, messages)
 		}
 	}
 }

@@ -153,19 +153,6 @@ var linkageNames = [...]string{
 	ir.Weak: "weak", ir.WeakODR: "weak_odr", ir.Common: "common", ir.Appending: "appending", ir.ExternWeak: "extern_weak",
 }
 
-// lookup reads a word of a table and returns its index, or returns -1.
-func (p *parser) lookup(table []string) int {
-	if p.tok == tokWord {
-		for i, word := range table {
-			if word == p.text {
-				p.next()
-				return i
-			}
-		}
-	}
-	return -1
-}
-
 // symbolPrefix reads linkage, preemption and visibility. It reports whether they declare a variable.
 func (p *parser) symbolPrefix(s *ir.Symbol) (external bool) {
 	if linkage := p.lookup(linkageNames[:]); linkage >= 0 {
@@ -191,9 +178,7 @@ func (p *parser) symbolPrefix(s *ir.Symbol) (external bool) {
 // symbolProperty reads one of the properties that functions and variables share, if there is one.
 func (p *parser) symbolProperty(s *ir.Symbol) bool {
 	switch {
-	case p.acceptWord("unnamed_addr"):
-		s.UnnamedAddr = true
-	case p.acceptWord("local_unnamed_addr"):
+	case p.acceptWord("unnamed_addr") || p.acceptWord("local_unnamed_addr"):
 	case p.is("addrspace"):
 		s.AddrSpace = p.optionalAddrSpace()
 	case p.acceptWord("align"):
@@ -253,7 +238,7 @@ func (p *parser) globalDefinition() {
 	}
 	for p.accept(',') {
 		if p.tok == tokMetadata {
-			p.symbolAttachment(&g.Symbol)
+			p.attachment(&g.Attachments)
 		} else if !p.symbolProperty(&g.Symbol) && !p.acceptSanitizerWord() {
 			p.unexpected("a property of the variable, such as 'align'")
 		}
@@ -270,9 +255,8 @@ func (p *parser) acceptSanitizerWord() bool {
 func (p *parser) variableQualifier(g *ir.Global) bool {
 	switch {
 	case p.acceptWord("externally_initialized"):
-		g.ExternallyInitialized = true
 	case p.acceptWord("thread_local"):
-		if g.ThreadLocal = true; p.tok == '(' {
+		if p.tok == '(' {
 			p.skipParentheses()
 		}
 	default:

@@ -1,0 +1,96 @@
+package translate
+
+import (
+	"math"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/mir"
+)
+
+// vectorPart translates the intrinsics that make a vector of counting numbers, or of another's elements.
+func (p *Pass) vectorPart(in *ir.Inst, name string, args []ir.Value) mir.Reg {
+	t := p.typeOf(in.Type)
+	if name == "stepvector" {
+		if p.module.Kind(p.module.Scalar(in.Type)) != ir.IntKind {
+			p.wrongSignature(in)
+		}
+		steps := make([]mir.Reg, t.Lanes())
+		for i := range steps {
+			steps[i] = p.splat(t.Elem(), int64(i))
+		}
+		return p.vector(steps)
+	}
+	p.require(in, args, "---")
+	elements, count := p.elements(p.reg(args[0])), t.Lanes()
+	part := p.F.TypeOf(p.reg(args[len(args)-2]))
+	if name == "vector.insert" {
+		count = part.Lanes()
+	}
+	first, ok := p.module.IntValue(args[len(args)-1])
+	if !ok || part.Elem() != t.Elem() || first > uint64(len(elements)) || int(first)+count > len(elements) {
+		p.wrongSignature(in)
+	}
+	if name == "vector.extract" {
+		return p.vector(elements[first:][:count])
+	}
+	copy(elements[first:], p.elements(p.reg(args[len(args)-2])))
+	return p.vector(elements)
+}
+
+// reduce folds a vector's elements: in order from a start value where there is one, else as a tree.
+func (p *Pass) reduce(in *ir.Inst, step string, args []ir.Value) mir.Reg {
+	op, shape := findOperation(step)
+	if len(shape) != 3 || len(args) == 0 || p.module.Scalar(p.fn.TypeOf(args[len(args)-1])) != in.Type {
+		return 0
+	}
+	narrow := p.isBFloat(in.Type)
+	apply := func(x, y mir.Reg) mir.Reg {
+		r := p.flag(p.same(op, x, y), p.flagsOf(in))
+		if narrow {
+			return p.widenBFloat(p.roundToBFloat(r))
+		}
+		return r
+	}
+	elements := p.elements(p.float(args[len(args)-1]))
+	if len(args) == 2 {
+		total := p.float(args[0])
+		for _, element := range elements {
+			total = apply(total, element)
+		}
+		elements = []mir.Reg{total}
+	}
+	for len(elements) > 1 {
+		elements = append(elements[2:], apply(elements[0], elements[1]))
+	}
+	if narrow {
+		return p.roundToBFloat(elements[0])
+	}
+	return elements[0]
+}
+
+func (p *Pass) index(v ir.Value) mir.Reg {
+	if n, ok := p.module.IntValue(v); ok {
+		return p.Constant(mir.S32, int64(min(n, math.MaxInt32)))
+	}
+	return p.resize(isa.G_ZEXT, 32, p.reg(v))
+}
+
+func (p *Pass) shuffle(t mir.Type, args []ir.Value) mir.Reg {
+	n := uint64(p.module.Type(p.fn.TypeOf(args[0])).Len)
+	var sources [2][]mir.Reg
+	picked := make([]mir.Reg, t.Lanes())
+	for i := range picked {
+		choice := p.module.Element(p.module.Const(args[2]), i)
+		which := choice.Bits / n
+		if choice.Kind != ir.ConstInt || which > 1 {
+			picked[i] = p.Value(isa.G_IMPLICIT_DEF, t.Elem())
+			continue
+		}
+		if sources[which] == nil {
+			sources[which] = p.elements(p.reg(args[which]))
+		}
+		picked[i] = sources[which][choice.Bits%n]
+	}
+	return p.vector(picked)
+}
