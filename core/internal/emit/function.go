@@ -97,6 +97,8 @@ func (p *Printer) Print(f *mir.Func, number int) *Code {
 		p.blockHeader(b)
 		p.record(nil, start)
 		for in := b.First; in != nil; in = in.Next {
+			const usualLine = 128
+			p.buf = slab.Room(p.buf, usualLine)
 			start = len(p.buf)
 			p.instruction(in)
 			p.record(in, start)

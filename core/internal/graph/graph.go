@@ -22,7 +22,7 @@ func (l *Lists) Reset(n int) {
 
 // Add appends an item to the list of a key.
 func (l *Lists) Add(key, item int32) {
-	l.pairs = append(l.pairs, [2]int32{key, item})
+	l.pairs = append(slab.Room(l.pairs, 1), [2]int32{key, item})
 	l.start[key+2]++
 }
 

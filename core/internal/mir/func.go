@@ -134,7 +134,7 @@ func (f *Func) NameOf(o Operand) string { return f.Strings[o.Index()] }
 
 // NewReg returns a new virtual register.
 func (f *Func) NewReg(info RegInfo) Reg {
-	f.Regs = append(f.Regs, info)
+	f.Regs = append(slab.Room(f.Regs, 1), info)
 	return Reg(len(f.Regs) - 1)
 }
 

@@ -5,8 +5,9 @@ package slab
 // Zeroed returns a slice of n zero values, in the storage of s if that is large enough.
 func Zeroed[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+n/2)
+		s = make([]T, n, n+n/2)
 	}
+	// New storage is cleared too: a page that is read before it is written costs the system two faults.
 	s = s[:n]
 	clear(s)
 	return s
@@ -34,6 +35,15 @@ func Grown[T any](s []T, n int) []T {
 	}
 	clear(s[len(s):n])
 	return s[:n]
+}
+
+// Room returns s with space for n more values. It doubles, where append adds only a quarter to a long
+// slice and so allocates five times what is kept.
+func Room[T any](s []T, n int) []T {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return append(make([]T, 0, 2*len(s)+max(n, 16)), s...)
 }
 
 // Arena hands out runs of values that keep their address until Reset.

@@ -274,6 +274,9 @@ func (c *Code) ConstantOf(v Value) Value {
 	return 0
 }
 
+// NumInstrs returns a bound on the instructions that the function had when it was built.
+func (c *Code) NumInstrs() int { return len(c.builder.steps) + len(c.Gone) }
+
 // Points returns a bound on the points of the function.
 func (c *Code) Points() int32 { return c.Blocks[len(c.Blocks)-1].End }
 

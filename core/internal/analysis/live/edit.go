@@ -6,6 +6,7 @@ import "github.com/gfxc/gfxc/core/internal/slab"
 func (c *Code) Prune() {
 	l := &c.liveness
 	l.needed = slab.Zeroed(l.needed, len(c.Values))
+	l.stack = slab.Room(l.stack, len(c.Values))
 	l.phiOf = slab.Zeroed(l.phiOf, len(c.Values))
 	for i := range c.Blocks {
 		b := &c.Blocks[i]

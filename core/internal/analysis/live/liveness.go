@@ -40,11 +40,11 @@ func (c *Code) Analyze(ranges bool) {
 	l := &c.liveness
 	l.Code, l.ranges = c, ranges
 	l.number()
-	l.collectUses()
 	l.entries.Reset(2 * len(c.Blocks))
 	l.entered = slab.Zeroed(l.entered, len(c.Blocks))
 	l.forked = slab.Zeroed(l.forked, len(c.Blocks))
 	if len(c.Blocks) > 1 {
+		l.collectUses()
 		for v := 1; v < len(c.Values); v++ {
 			l.explore(Value(v))
 		}

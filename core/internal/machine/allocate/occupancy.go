@@ -3,6 +3,7 @@ package allocate
 import (
 	"github.com/gfxc/gfxc/core/internal/analysis/live"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -32,7 +33,7 @@ type checkpoint struct {
 
 func (p *planner) save() {
 	u := &p.undo
-	u.words, u.rows, u.top = append(u.words[:0], p.grids[live.VGPRs].words...), u.rows[:0], p.top[live.VGPRs]
+	u.words, u.rows, u.top = append(u.words[:0], p.grids[live.VGPRs].words...), slab.Room(u.rows[:0], len(p.rows)), p.top[live.VGPRs]
 	for i := range p.rows {
 		if r := &p.rows[i]; r.file == live.VGPRs && r.base == nowhere {
 			u.rows = append(u.rows, int32(i))
@@ -41,7 +42,8 @@ func (p *planner) save() {
 }
 
 func (p *planner) repack(order rowOrder, limit mir.Unit) (crowded int) {
-	copy(p.grids[live.VGPRs].words, p.undo.words)
+	g := &p.grids[live.VGPRs]
+	g.words = append(g.words[:0], p.undo.words...)
 	for _, i := range p.undo.rows {
 		p.rows[i].base = nowhere
 	}

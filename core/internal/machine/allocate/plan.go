@@ -291,8 +291,10 @@ func (p *planner) tryWishes(id int32) bool {
 func (p *planner) firstFit(r *row, allowed *mir.UnitSet) bool {
 	g := &p.grids[r.file]
 	last := place(p.limit[r.file]) - place(len(r.columns))
-	for base := place(g.first) + place(r.phase); base <= last; base += place(r.align) {
-		if !g.has(base.unit()+mir.Unit(r.anchor), r.start) && p.try(r, base, allowed) {
+	anchor := place(r.anchor)
+	for base := place(g.first); base <= last; base++ {
+		base = place(g.nextFree((base+anchor).unit(), (last+anchor+1).unit(), r.start)) - anchor
+		if base <= last && p.try(r, base, allowed) {
 			return true
 		}
 	}

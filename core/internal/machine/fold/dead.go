@@ -23,7 +23,7 @@ type DeadCode struct {
 func (d *DeadCode) Run(f *mir.Func) {
 	d.needed = slab.Zeroed(d.needed, f.NumInstrs())
 	d.sccFrom = slab.Zeroed(d.sccFrom, f.NumInstrs())
-	d.defs = slab.Zeroed(d.defs, len(f.Regs))
+	d.defs, d.work = slab.Zeroed(d.defs, len(f.Regs)), slab.Room(d.work, f.NumInstrs())
 	for _, b := range f.Blocks {
 		d.findEffects(f, b)
 	}

@@ -80,8 +80,9 @@ type shared struct {
 
 func (b *builder) build(p *Pass) {
 	b.Pass, b.timing, b.peak = p, timingOf(p.f.Target), pressure{}
-	p.regions, p.nodes, p.preds, p.mortal = p.regions[:0], p.nodes[:0], p.preds[:0], p.mortal[:0]
-	b.edgeAt = b.edgeAt[:0]
+	instrs := p.code.NumInstrs()
+	p.regions, p.nodes, b.edgeAt = slab.Room(p.regions[:0], 2*len(p.code.Blocks)), slab.Room(p.nodes[:0], instrs+1), slab.Room(b.edgeAt[:0], instrs)
+	p.preds, p.mortal = slab.Room(p.preds[:0], 3*instrs), slab.Room(p.mortal[:0], 3*instrs)
 	b.nodeOf = slab.Zeroed(b.nodeOf, len(p.f.Regs))
 	b.lastReader = slab.Zeroed(b.lastReader, len(p.code.Values))
 	b.diesIn = slab.Zeroed(b.diesIn, len(p.code.Values))
