@@ -61,7 +61,8 @@ func (p *Pass) Run(f *mir.Func) {
 	} else {
 		lowerBranches(f)
 	}
-	for _, in := range p.reductions {
+	// Going backwards, no instruction is moved to a new block twice.
+	for _, in := range slices.Backward(p.reductions) {
 		reduce(f, in)
 	}
 	if f.NumBlocks() > blocks {
