@@ -2,7 +2,6 @@ package mir
 
 import (
 	"github.com/gfxc/gfxc/core/internal/ir"
-	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
@@ -126,27 +125,4 @@ type Usage struct {
 	SGPRSpills, VGPRSpills int
 	// Clobbers are the registers that a call to the function may change, through its callees too.
 	Clobbers UnitSet
-}
-
-// MultiplyAdd returns the fastest instruction for a multiply and an add that may be fused, G_FMA or
-// G_FMAD, or 0 if the two are best left apart.
-func (f *Func) MultiplyAdd(t Type) isa.Op {
-	has := f.Target.Has
-	switch t.Elem() {
-	case S16:
-		if f.ABI.FlushF64 && has(target.MadF16) && !t.IsVector() {
-			return isa.G_FMAD
-		}
-		if !has(target.Insts16Bit) {
-			return 0
-		}
-	case S32:
-		if f.ABI.FlushF32 && has(target.MadMacF32) && !has(target.FmacF32) {
-			return isa.G_FMAD
-		}
-		if !has(target.FastFMA) {
-			return 0
-		}
-	}
-	return isa.G_FMA
 }

@@ -83,6 +83,50 @@ func (b *Builder) ValueOf(op isa.Op, t Type, operands ...Operand) Reg {
 	return dst
 }
 
+// Unmerge inserts the G_UNMERGE_VALUES of a value into several parts of a type.
+func (b *Builder) Unmerge(part Type, x Reg) *Instr {
+	n := b.F.TypeOf(x).Bits() / part.Bits()
+	in := b.EmitBlank(isa.G_UNMERGE_VALUES, n+1)
+	for i := range n {
+		in.Ops[i] = Def(b.F.NewReg(RegInfo{Def: in, Type: part}))
+	}
+	in.Ops[n] = Use(x)
+	return in
+}
+
+// Parts appends the equal parts of a value to dst, the lowest first.
+func (b *Builder) Parts(dst []Reg, part Type, x Reg) []Reg {
+	if b.F.TypeOf(x).Bits() == part.Bits() {
+		return append(dst, b.Reinterpret(part, x))
+	}
+	in := b.Unmerge(part, x)
+	for _, o := range in.Ops[:len(in.Ops)-1] {
+		dst = append(dst, o.Reg)
+	}
+	return dst
+}
+
+// Reinterpret returns the bits of a value as another type of the same size. At most one is a pointer.
+func (b *Builder) Reinterpret(t Type, x Reg) Reg {
+	if b.F.TypeOf(x) == t {
+		return x
+	}
+	return b.Value(CastOp(t, b.F.TypeOf(x)), t, x)
+}
+
+// CastOp returns the opcode that Reinterpret needs, or COPY.
+func CastOp(to, from Type) isa.Op {
+	switch {
+	case to == from:
+		return isa.COPY
+	case to.IsPointer():
+		return isa.G_INTTOPTR
+	case from.IsPointer():
+		return isa.G_PTRTOINT
+	}
+	return isa.G_BITCAST
+}
+
 // Constant inserts a G_CONSTANT of at most 64 bits. Its immediate is sign-extended from the type.
 func (b *Builder) Constant(t Type, v int64) Reg {
 	return b.ValueOf(isa.G_CONSTANT, t, Imm(SignExtend(v, t.Bits())))

@@ -1,15 +1,9 @@
 package mir
 
 import (
-	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
+	"github.com/gfxc/gfxc/core/internal/target"
 )
-
-// Has reports whether the instruction's opcode has any of some traits.
-func (in *Instr) Has(traits isa.Traits) bool { return in.Op.Desc().Has(traits) }
-
-// IsTerminator reports whether the instruction is one of those that end a block.
-func (in *Instr) IsTerminator() bool { return in.Has(isa.Terminator) }
 
 // Operand returns the operand that has a role, or nil.
 func (in *Instr) Operand(role isa.Role) *Operand {
@@ -32,45 +26,6 @@ func (in *Instr) Set(role isa.Role, value int64) *Instr {
 	in.Ops[in.Op.Index(role)] = Imm(value)
 	return in
 }
-
-// IsRemovable reports whether an instruction in SSA form does nothing but define virtual registers.
-func (in *Instr) IsRemovable() bool {
-	if in.Has(isa.SideEffects|isa.MayStore|isa.Terminator|isa.Hint) || in.Mem != nil && !in.Mem.IsSimple() {
-		return false
-	}
-	for _, o := range in.Ops {
-		if o.IsDef() && o.Reg.IsPhysical() && o.Flags&FlagDead == 0 {
-			return false
-		}
-	}
-	return len(in.Ops) > 0 && in.Ops[0].IsDef()
-}
-
-// IsMovable reports whether an instruction's results depend on its virtual operands alone, so that it
-// can run anywhere that they reach.
-func (in *Instr) IsMovable() bool {
-	const tied = isa.SideEffects | isa.MayLoad | isa.MayStore | isa.Terminator | isa.Hint | isa.Convergent
-	if in.Has(tied) || in.IsPhi() || in.Op == isa.G_INTRINSIC || len(in.Ops) == 0 || !in.Ops[0].IsDef() {
-		return false
-	}
-	for _, o := range in.Ops {
-		if o.Reg.IsPhysical() && o.Flags&FlagDead == 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// CanMove is IsMovable, except that in a strictfp function arithmetic also depends on the rounding mode.
-func (f *Func) CanMove(in *Instr) bool {
-	if f.IR != nil && f.IR.Attrs.Has(ir.StrictFP) && (in.IsFloatOperation() || in.Op.Desc().ImplicitUses&isa.Mode != 0) {
-		return false
-	}
-	return in.IsMovable()
-}
-
-// IsFloatOperation reports whether the instruction is generic arithmetic on floats, or a conversion of them.
-func (in *Instr) IsFloatOperation() bool { return in.Op >= isa.G_FADD && in.Op <= isa.G_UITOFP }
 
 // Machine inserts a machine instruction, as the twin that the target has. It takes the operands that are
 // not fields, and the constant of a SOPK or SOPP instruction, in the table's order; any further ones are
@@ -128,6 +83,15 @@ func (f *Func) appendImplicit(list []Operand, set isa.Implicit, flags OperandFla
 	return list
 }
 
+// KeepSCC marks the instruction's write of SCC as read.
+func (in *Instr) KeepSCC() {
+	for i := range in.Ops {
+		if in.Ops[i].Reg == SCC {
+			in.Ops[i].Flags &^= FlagDead
+		}
+	}
+}
+
 // MaskOp returns the form of a 32-bit scalar operation that has the width of a lane mask.
 func (f *Func) MaskOp(op32 isa.Op) isa.Op {
 	if f.Target.WaveSize == 32 {
@@ -183,18 +147,14 @@ func (b *Builder) Return() *Instr {
 	return b.Emit(isa.SI_RETURN)
 }
 
-// EndsFlow reports whether control never passes from the instruction to the next.
-func (in *Instr) EndsFlow() bool {
-	switch in.Op {
-	case isa.G_BR, isa.SI_RETURN, isa.SI_TCRETURN, isa.SI_RETURN_TO_EPILOG:
-		return true
-	}
-	return in.Has(isa.NoFallthrough)
-}
-
 // NewMask returns a generic register for a copy of EXEC: a uniform number with a bit for each lane.
 func (f *Func) NewMask() Reg {
 	return f.NewReg(RegInfo{Type: Scalar(f.Target.WaveSize), Bank: SGPR, Dwords: uint8(f.Target.MaskDwords())})
+}
+
+// NewLaneMask returns a generic boolean that is held to the class of lane masks.
+func (f *Func) NewLaneMask() Reg {
+	return f.NewReg(RegInfo{Type: S1, Bank: LaneMask, Dwords: uint8(f.Target.MaskDwords())})
 }
 
 // Control inserts one of the pseudo-instructions that change EXEC.
@@ -202,8 +162,25 @@ func (b *Builder) Control(op isa.Op, operands ...Operand) {
 	b.F.AddOps(b.Emit(op, operands...), ImplicitDef(b.F.Exec()), ImplicitDef(SCC))
 }
 
-// HasOwnMask reports whether EXEC is narrowed just for this instruction, to keep helper lanes from
-// running it. The flag Exact says so on a store, an atomic or an export.
-func (in *Instr) HasOwnMask() bool {
-	return in.Flags&Exact != 0 && (in.Has(isa.MayStore) || in.Op.Desc().Encoding == isa.Export)
+// MultiplyAdd returns the fastest instruction for a multiply and an add that may be fused, G_FMA or
+// G_FMAD, or 0 if the two are best left apart.
+func (f *Func) MultiplyAdd(t Type) isa.Op {
+	has := f.Target.Has
+	switch t.Elem() {
+	case S16:
+		if f.ABI.FlushF64 && has(target.MadF16) && !t.IsVector() {
+			return isa.G_FMAD
+		}
+		if !has(target.Insts16Bit) {
+			return 0
+		}
+	case S32:
+		if f.ABI.FlushF32 && has(target.MadMacF32) && !has(target.FmacF32) {
+			return isa.G_FMAD
+		}
+		if !has(target.FastFMA) {
+			return 0
+		}
+	}
+	return isa.G_FMA
 }

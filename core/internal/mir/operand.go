@@ -81,6 +81,9 @@ func ImplicitUse(r Reg) Operand { return Operand{Tag: Tag{Flags: FlagImplicit}, 
 // ImplicitDef returns an implicit operand that writes a register.
 func ImplicitDef(r Reg) Operand { return Operand{Tag: Tag{Flags: FlagDef | FlagImplicit}, Reg: r} }
 
+// DeadSCC returns the implicit operand for a write of SCC that nothing reads.
+func DeadSCC() Operand { return Operand{Tag: Tag{Flags: FlagDef | FlagImplicit | FlagDead}, Reg: SCC} }
+
 // Imm returns an immediate operand.
 func Imm(v int64) Operand { return Operand{Tag: Tag{Kind: KindImm}, Imm: v} }
 

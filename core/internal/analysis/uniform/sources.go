@@ -19,12 +19,8 @@ const (
 		s.memrealtime wave.reduce.`
 )
 
-func isIntrinsic(in *mir.Instr) bool {
-	return in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
-}
-
 func named(f *mir.Func, in *mir.Instr, prefixes string) bool {
-	name := strings.TrimPrefix(f.NameOf(in.Ops[in.NumDefs()]), "amdgcn.")
+	name := f.IntrinsicName(in)
 	for prefix := range strings.FieldsSeq(prefixes) {
 		if strings.HasPrefix(name, prefix) {
 			return true
@@ -44,7 +40,7 @@ func isSource(f *mir.Func, in *mir.Instr) bool {
 		return space == target.PrivateSpace || space == target.FlatSpace
 	case in.Op == isa.SI_IF || in.Op == isa.SI_ELSE || in.Op == isa.SI_LOOP:
 		return true
-	case isIntrinsic(in):
+	case in.IsIntrinsic():
 		return named(f, in, divergentIntrinsics) || in.Mem != nil && in.Mem.Flags&mir.MemStore != 0
 	case in.Op == isa.OPAQUE:
 		return strings.Contains(f.Strings[in.Aux], "ATOMIC")
@@ -84,7 +80,7 @@ func isAlwaysUniform(f *mir.Func, in *mir.Instr, result mir.Reg) bool {
 		return in.Op == isa.G_AMDGPU_COPY_SCC_VCC
 	case info.Dwords != 0 && info.Bank.IsScalar():
 		return true
-	case isIntrinsic(in):
+	case in.IsIntrinsic():
 		return named(f, in, uniformIntrinsics)
 	case in.Op.IsMachine():
 		d := in.Op.Desc()

@@ -50,3 +50,26 @@ func describe(in *mir.Instr, way uniform.Way) string {
 	}
 	return "The operation gives each lane its own result."
 }
+
+// explain records why a uniform value is in VGPRs.
+func (p *Legalize) explain(in *mir.Instr) {
+	if in.NumDefs() == 0 || !in.Dst().IsVirtual() || !p.isUniform(in.Dst()) || !p.f.BankOf(in.Dst()).IsVector() {
+		return
+	}
+	reason := mir.Reason{Kind: mir.WhyVGPR, Pos: in.Pos, Text: "It is uniform, but the scalar unit has no instruction for it."}
+	if in.Has(isa.MayLoad) {
+		reason.Text = "It is uniform, but scalar loads read only aligned dwords of global memory that the kernel has not written."
+		if m := in.Mem; m != nil && m.ClobberedBy != 0 && m.Flags&mir.MemInvariant == 0 {
+			p.f.Explain(mir.Reason{Kind: mir.WhyVectorLoad, Pos: in.Pos, Places: []diag.Pos{m.ClobberedBy},
+				Text: "The address is uniform, but a store may have changed this memory, and the scalar cache would not see that."})
+		}
+	} else if p.values[in.Dst()].scalable {
+		reason.Text = "It is uniform, but an operand is in a VGPR and too little scalar work follows to pay for reading it out."
+		for _, o := range in.Ops {
+			if o.IsUse() && p.f.BankOf(o.Reg) != mir.SGPR && p.f.DefOf(o.Reg) != nil {
+				reason.Places = []diag.Pos{p.f.DefOf(o.Reg).Pos}
+			}
+		}
+	}
+	p.f.Explain(reason)
+}

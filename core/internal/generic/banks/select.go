@@ -24,7 +24,7 @@ func (p *Select) Run(f *mir.Func) {
 	p.uniform.Compute(f)
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
-			generic := in.Op.IsGeneric() || in.Op == isa.OPAQUE && isGenericName(f.Strings[in.Aux])
+			generic := f.IsGeneric(in)
 			for i := range in.Ops {
 				switch o := &in.Ops[i]; {
 				case !o.Reg.IsVirtual():
@@ -45,8 +45,6 @@ func (p *Select) Run(f *mir.Func) {
 		p.explain()
 	}
 }
-
-func isGenericName(name string) bool { return len(name) > 2 && name[:2] == "G_" }
 
 func (p *Select) bankFor(r mir.Reg) mir.Bank {
 	info := &p.f.Regs[r]
@@ -102,6 +100,3 @@ func after(f *mir.Func, in *mir.Instr) mir.Builder {
 
 // isArrival reports whether an instruction is one of the copies that must directly follow the entry or a call.
 func isArrival(in *mir.Instr) bool { return in.Is(isa.COPY) && in.Reg(1).IsPhysical() }
-
-// isDeparture reports whether an instruction is one of the copies that must directly precede their reader.
-func isDeparture(in *mir.Instr) bool { return in.Is(isa.COPY) && in.Dst().IsPhysical() }

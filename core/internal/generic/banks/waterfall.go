@@ -9,7 +9,7 @@ import (
 // takes the values of the first lane that is left, and serves all the lanes that agree with it.
 func (p *Legalize) waterfall(in *mir.Instr) {
 	f := p.f
-	first, last := firstDeparture(in), in
+	first, last := in.FirstDeparture(), in
 	for in.Op == isa.SI_CALL && isArrival(last.Next) {
 		last = last.Next
 	}
@@ -64,17 +64,15 @@ func (p *Legalize) readFirstValues(b *mir.Builder, in *mir.Instr) (agrees mir.Re
 		f.Regs[r].Bank = bank
 		return r
 	}
-	parts := func(r mir.Reg) []mir.Operand {
-		t, part := f.TypeOf(r), mir.S64
-		if t.Dwords() <= 2 {
-			return []mir.Operand{mir.Use(r)}
+	parts := func(r mir.Reg) []mir.Reg {
+		if f.TypeOf(r).Dwords() <= 2 {
+			return []mir.Reg{r}
 		}
-		split := b.Emit(isa.G_UNMERGE_VALUES)
-		for range t.Dwords() / 2 {
-			f.AddOps(split, mir.Def(inBank(f.BankOf(r), f.NewValue(part))))
+		pairs := b.Parts(nil, mir.S64, r)
+		for _, pair := range pairs {
+			inBank(f.BankOf(r), pair)
 		}
-		f.AddOps(split, mir.Use(r))
-		return split.Ops[:len(split.Ops)-1]
+		return pairs
 	}
 	for i, o := range in.Ops {
 		if !p.mustBeScalar(in, i) || !f.BankOf(o.Reg).IsVector() {
@@ -83,7 +81,7 @@ func (p *Legalize) readFirstValues(b *mir.Builder, in *mir.Instr) (agrees mir.Re
 		in.Ops[i].Reg = readLane(b, o.Reg)
 		chosen := parts(in.Reg(i))
 		for k, own := range parts(o.Reg) {
-			same := inBank(mir.LaneMask, b.ValueOf(isa.G_ICMP, mir.S1, mir.Pred(mir.EQ), mir.Use(chosen[k].Reg), mir.Use(own.Reg)))
+			same := inBank(mir.LaneMask, b.ValueOf(isa.G_ICMP, mir.S1, mir.Pred(mir.EQ), mir.Use(chosen[k]), mir.Use(own)))
 			if agrees != 0 {
 				same = inBank(mir.LaneMask, b.Value(isa.G_AND, mir.S1, agrees, same))
 			}

@@ -23,8 +23,9 @@ func markUnclobbered(f *mir.Func) {
 	cycles := &f.Flow().Cycles
 	var writers []*mir.Instr
 	for i, b := range f.Blocks {
-		if loop := cycles.Of(b.ID); loop != graph.None && (i == 0 || cycles.Depth(b.ID) == 1 && cycles.IsHeader(b.ID) || cycles.Of(f.Blocks[i-1].ID) == graph.None) {
-			writers = addLoopWriters(f, writers, f.Blocks[i:], loop)
+		// The entry is in no cycle. An irreducible one may start elsewhere than at its header.
+		if depth := cycles.Depth(b.ID); depth == 1 && cycles.IsHeader(b.ID) || depth > 0 && cycles.Depth(f.Blocks[i-1].ID) == 0 {
+			writers = addLoopWriters(f, writers, f.Blocks[i:], cycles.Of(b.ID))
 		}
 		for in := b.First; in != nil; in = in.Next {
 			writers = addWriter(writers, in)

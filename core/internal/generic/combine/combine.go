@@ -4,7 +4,8 @@
 // Early works on what the IR said: it gathers the constants of an address into one final offset, and
 // fuses multiplies into additions where flags allow. Late works on what the target will do: it turns
 // small branches into selects, narrows 64-bit operations by known bits, finds bit fields, moves
-// invariant work out of loops and other work down to its readers, marks the loads that no store clobbers and merges neighbouring accesses.
+// invariant work out of loops and other work down to its readers, marks the loads that no store
+// clobbers and merges neighbouring accesses.
 package combine
 
 import (

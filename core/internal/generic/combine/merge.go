@@ -187,40 +187,6 @@ func (m *merger) addressAt(b *mir.Builder, base mir.Reg, first member) mir.Reg {
 	return address
 }
 
-// dwordsOf appends the dwords of a value.
-func dwordsOf(dwords []mir.Reg, b *mir.Builder, x mir.Reg) []mir.Reg {
-	n := b.F.TypeOf(x).Dwords()
-	if n == 1 {
-		return append(dwords, castTo(b, mir.S32, x))
-	}
-	split := b.EmitBlank(isa.G_UNMERGE_VALUES, n+1)
-	for i := range n {
-		split.Ops[i] = mir.Def(b.F.NewReg(mir.RegInfo{Type: mir.S32, Def: split}))
-		dwords = append(dwords, split.Reg(i))
-	}
-	split.Ops[n] = mir.Use(x)
-	return dwords
-}
-
-func castOp(to, from mir.Type) isa.Op {
-	switch {
-	case to == from:
-		return isa.COPY
-	case to.IsPointer():
-		return isa.G_INTTOPTR
-	case from.IsPointer():
-		return isa.G_PTRTOINT
-	}
-	return isa.G_BITCAST
-}
-
-func castTo(b *mir.Builder, t mir.Type, x mir.Reg) mir.Reg {
-	if b.F.TypeOf(x) == t {
-		return x
-	}
-	return b.Value(castOp(t, b.F.TypeOf(x)), t, x)
-}
-
 func joinDwords(b *mir.Builder, dwords []mir.Reg) mir.Reg {
 	if len(dwords) == 1 {
 		return dwords[0]
@@ -235,11 +201,11 @@ func (m *merger) mergeLoads(base mir.Reg, run []member, size int64) {
 	whole := b.Value(isa.G_LOAD, mir.Dwords(int(size/4)), m.addressAt(&b, base, run[0]))
 	f.DefOf(whole).Mem = m.describe(run, size)
 	var buffer [16]mir.Reg
-	dwords := dwordsOf(buffer[:0], &b, whole)
+	dwords := b.Parts(buffer[:0], mir.S32, whole)
 	for _, load := range run {
 		b = f.Before(load.in)
 		bits := joinDwords(&b, dwords[(load.offset-run[0].offset)/4:(load.end()-run[0].offset)/4])
-		load.in.Op, load.in.Ops[1], load.in.Mem = castOp(f.TypeOf(load.in.Dst()), f.TypeOf(bits)), mir.Use(bits), nil
+		load.in.Op, load.in.Ops[1], load.in.Mem = mir.CastOp(f.TypeOf(load.in.Dst()), f.TypeOf(bits)), mir.Use(bits), nil
 	}
 }
 
@@ -248,7 +214,7 @@ func (m *merger) mergeStores(base mir.Reg, run []member) {
 	var buffer [4]mir.Reg
 	dwords := buffer[:0]
 	for _, store := range run {
-		dwords = dwordsOf(dwords, &b, store.in.Reg(0))
+		dwords = b.Parts(dwords, mir.S32, store.in.Reg(0))
 	}
 	data := joinDwords(&b, dwords)
 	mem := m.describe(run, int64(4*len(dwords)))

@@ -35,7 +35,7 @@ func (p *Late) narrow(in *mir.Instr) mir.Reg {
 		}
 		return p.funnel(in.Reg(2), in.Reg(1))
 	case isa.G_SELECT:
-		return p.extremum(in)
+		return p.selection(in)
 	case isa.G_MUL:
 		return p.byShifts(in.Reg(1), in.Reg(2))
 	case isa.G_ZEXTLOAD, isa.G_SEXTLOAD:
@@ -145,21 +145,24 @@ func (p *Late) funnel(left, right mir.Reg) mir.Reg {
 	return p.Same(isa.G_FSHR, high, low, p.Int(down))
 }
 
-// extremum finds a minimum or a maximum that is written as a select.
-func (p *Late) extremum(in *mir.Instr) mir.Reg {
+// selection finds the selects that are another operation.
+func (p *Late) selection(in *mir.Instr) mir.Reg {
 	compare, x, y := p.Def(in.Reg(1), isa.G_ICMP), in.Reg(2), in.Reg(3)
-	if p.IsConst(y, 0) && (p.IsConst(x, 1) || p.IsConst(x, -1)) {
-		if p.IsConst(x, 1) {
-			return p.Op(isa.G_ZEXT, mir.S32, in.Reg(1))
-		}
+	switch {
+	case p.IsConst(x, 1) && p.IsConst(y, 0):
+		return p.Op(isa.G_ZEXT, mir.S32, in.Reg(1))
+	case p.IsConst(x, -1) && p.IsConst(y, 0):
 		return p.Op(isa.G_SEXT, mir.S32, in.Reg(1))
-	}
-	if compare == nil {
+	case compare == nil:
 		return 0
-	}
-	if compare.Predicate() <= mir.NE {
+	case compare.Predicate() <= mir.NE:
 		return p.bitSearch(compare, x, y)
 	}
+	return p.extremum(compare, x, y)
+}
+
+// extremum finds a minimum or a maximum that is written as a select.
+func (p *Late) extremum(compare *mir.Instr, x, y mir.Reg) mir.Reg {
 	predicate := compare.Predicate()
 	if compare.Reg(2) == y && compare.Reg(3) == x {
 		predicate = predicate.Swapped()
@@ -197,13 +200,13 @@ func (p *Late) widenLoad(in *mir.Instr) mir.Reg {
 	if m.Space != target.ConstantSpace || !m.IsSimple() || p.F.Target.Has(target.ScalarSubwordLoads) {
 		return 0
 	}
+	// Pointers that arrive whole in SGPRs are the ABI's, and aligned.
 	base, offset := p.F.BaseAndOffset(address)
-	if assumed := p.Def(base, isa.COPY); assumed == nil || !assumed.Reg(1).IsPhysical() || p.F.BankOf(assumed.Reg(1)) != mir.SGPR {
+	if arrival := p.Def(base, isa.COPY); arrival == nil || !arrival.Reg(1).IsPhysical() || p.F.BankOf(arrival.Reg(1)) != mir.SGPR {
 		if offset = 0; m.Align < 4 {
 			return 0
 		}
 	}
-	// Pointers that arrive whole in SGPRs are the ABI's, and aligned.
 	skipped := int(offset & 3)
 	if skipped+int(m.Size) > 4 {
 		return 0

@@ -58,7 +58,7 @@ func (s *sinker) note(in *mir.Instr) {
 }
 
 func (s *sinker) destination(f *mir.Func, in *mir.Instr) *mir.Block {
-	if in.NumDefs() != 1 || !in.Dst().IsVirtual() || len(in.Ops) < 2 || !in.Ops[1].IsUse() && in.Op != isa.G_ICMP && in.Op != isa.G_FCMP {
+	if in.NumDefs() != 1 || !in.Dst().IsVirtual() || len(in.Ops) < 2 || !in.Ops[1].IsUse() && !in.IsCompare() {
 		return nil
 	}
 	r := s.readers[in.Dst()]

@@ -103,7 +103,7 @@ func (p *Pass) keep(v mir.Reg, loop int32, old mir.Reg) mir.Reg {
 
 // gather carries a mask round a loop, into which each iteration writes the bits of its active lanes.
 func (p *Pass) gather(latch *mir.Builder, v mir.Reg, header *mir.Block) mir.Reg {
-	earlier := p.newMask()
+	earlier := p.f.NewLaneMask()
 	merged := p.merge(latch, earlier, v)
 	b := p.f.Before(p.f.Blocks[0].First)
 	undefined := b.Value(isa.G_IMPLICIT_DEF, mir.S1)
@@ -141,21 +141,17 @@ func (p *Pass) mergeAtJoin(branch, join *mir.Block) {
 	}
 }
 
-func (p *Pass) newMask() mir.Reg {
-	return p.f.NewReg(mir.RegInfo{Type: mir.S1, Bank: mir.LaneMask, Dwords: uint8(p.f.Target.MaskDwords())})
-}
-
 // merge returns the lane mask that has one value in the active lanes and another in the rest.
 func (p *Pass) merge(b *mir.Builder, inactive, active mir.Reg) mir.Reg {
 	exec := p.f.Exec()
 	logic := func(op32 isa.Op, x, y mir.Reg) mir.Reg {
-		r := p.newMask()
+		r := p.f.NewLaneMask()
 		b.Machine(p.f.MaskOp(op32), mir.Def(r), mir.Use(x), mir.Use(y))
 		return r
 	}
 	switch {
 	case p.is(inactive, false) && p.is(active, true):
-		r := p.newMask()
+		r := p.f.NewLaneMask()
 		b.Copy(r, mir.Use(exec))
 		return r
 	case p.is(active, true):

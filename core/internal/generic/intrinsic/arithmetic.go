@@ -135,13 +135,6 @@ func (c *call) substitute() bool {
 	return false
 }
 
-// float returns an argument that has the size of a half, a float or a double.
-func (c *call) float(i int) mir.Reg {
-	x := c.arg(i)
-	c.check(c.Type(x) == mir.S16 || c.Type(x) == mir.S32 || c.Type(x) == mir.S64)
-	return x
-}
-
 // byPrecision picks the float or the double form of an instruction, by the call's result.
 func (c *call) byPrecision(float, double isa.Op) (isa.Op, mir.Type) {
 	if c.resultType() == mir.S64 {

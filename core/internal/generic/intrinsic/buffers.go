@@ -274,101 +274,11 @@ func (c *call) bufferStore(a bufferAccess) {
 	}
 }
 
-func (c *call) tuple(dwords []mir.Reg) mir.Reg { return c.Join(mir.Dwords(len(dwords)), dwords...) }
-
-func (c *call) zeros(dwords int) mir.Reg {
-	list := make([]mir.Reg, dwords)
-	for i := range list {
-		list[i] = c.Int(0)
-	}
-	return c.tuple(list)
-}
-
 // loadWithStatus starts its registers at zero, since a load from memory that is not resident writes only the last.
 func (c *call) loadWithStatus(op isa.Op, a bufferAccess) {
 	n := c.resultType().Dwords()
 	dwords := c.dwords(nil, c.value(c.access(op, a, 0, c.zeros(n+1), c.def(mir.Dwords(n+1)))))
 	c.finish(c.fromDwords(c.resultType(), dwords[:n]), dwords[n])
-}
-
-// formatOp returns the load or store that converts the components of a type.
-func (c *call) formatOp(operation string, t mir.Type, typed bool) isa.Op {
-	width := t.Elem().Bits()
-	c.check(t.Lanes() <= 4 && (width == 16 || width == 32))
-	name := "BUFFER_" + operation + "_FORMAT_"
-	if typed {
-		name = "T" + name
-	}
-	if width == 16 {
-		name += "D16_"
-	}
-	name += "XYZW"[:t.Lanes()]
-	switch {
-	case len(c.results) == 2:
-		c.check(width == 32 && !typed)
-		name += "_TFE"
-	case width == 16 && c.has(target.UnpackedD16):
-		name += "_gfx80"
-	}
-	return isa.Lookup(name + "_OFFSET")
-}
-
-// componentDwords returns how many registers hold some components of a width.
-func (c *call) componentDwords(n, width int) int {
-	if width == 16 && !c.has(target.UnpackedD16) {
-		return (n + 1) / 2
-	}
-	return n
-}
-
-// toComponents returns the registers that a converting store takes a value in.
-func (c *call) toComponents(x mir.Reg) []mir.Reg {
-	if t := c.Type(x); t.Elem().Bits() != 16 || !c.has(target.UnpackedD16) {
-		return c.dwords(nil, x)
-	}
-	halves := c.Split(nil, mir.S16, x)
-	for i, half := range halves {
-		halves[i] = c.Op(isa.G_ANYEXT, mir.S32, half)
-	}
-	return halves
-}
-
-// fromComponents is the inverse of toComponents. It leaves out extra components, and missing ones undefined.
-func (c *call) fromComponents(t mir.Type, dwords []mir.Reg) mir.Reg {
-	dwords = c.resized(dwords, c.componentDwords(t.Lanes(), t.Elem().Bits()))
-	if t.Elem().Bits() != 16 || !c.has(target.UnpackedD16) {
-		return c.fromDwords(t, dwords)
-	}
-	for i, dword := range dwords {
-		dwords[i] = c.Op(isa.G_TRUNC, mir.S16, dword)
-	}
-	return c.Join(t, dwords...)
-}
-
-// resized returns a copy of some dwords, cut short or padded with undefined ones.
-func (c *call) resized(dwords []mir.Reg, n int) []mir.Reg {
-	list := make([]mir.Reg, n)
-	for i := copy(list, dwords); i < n; i++ {
-		list[i] = c.Undef(mir.S32)
-	}
-	return list
-}
-
-func (c *call) formatLoad(a bufferAccess, typed bool) {
-	t := c.resultType()
-	op := c.formatOp("LOAD", t, typed)
-	if len(c.results) == 2 {
-		c.loadWithStatus(op, a)
-		return
-	}
-	x := c.value(c.access(op, a, 0, 0, c.def(mir.Dwords(c.componentDwords(t.Lanes(), t.Elem().Bits())))))
-	c.finish(c.fromComponents(t, c.dwords(nil, x)))
-}
-
-func (c *call) formatStore(a bufferAccess, typed bool) {
-	c.check(len(c.results) == 0)
-	op := c.formatOp("STORE", c.Type(c.arg(0)), typed)
-	c.Visit(c.access(op, a, 0, 0, mir.Use(c.tuple(c.toComponents(c.arg(0))))))
 }
 
 // bufferAtomics gives the opcodes' names for 32 bits, for 64, and for pairs of 16.
@@ -445,42 +355,4 @@ func (c *call) makeResource() {
 	stride := c.Shift(isa.G_SHL, c.Op(isa.G_ZEXT, mir.S32, c.argAs(1, mir.S16)), 16)
 	high = c.Same(isa.G_OR, c.With(isa.G_AND, high, 0xffff), stride)
 	c.finish(c.tuple([]mir.Reg{low, high, c.Resize(isa.G_ZEXT, mir.S32, c.arg(2)), c.argAs(3, mir.S32)}))
-}
-
-// scalarBufferLoads lists the loads, narrowest first.
-var scalarBufferLoads = [...]isa.Op{
-	isa.S_BUFFER_LOAD_U8_IMM, isa.S_BUFFER_LOAD_U16_IMM, isa.S_BUFFER_LOAD_DWORD_IMM, isa.S_BUFFER_LOAD_DWORDX2_IMM,
-	isa.S_BUFFER_LOAD_DWORDX3_IMM, isa.S_BUFFER_LOAD_DWORDX4_IMM, isa.S_BUFFER_LOAD_DWORDX8_IMM, isa.S_BUFFER_LOAD_DWORDX16_IMM,
-}
-
-// scalarBufferLoad becomes vector loads later, if its offset turns out to be divergent.
-func (c *call) scalarBufferLoad() {
-	t, i := c.resultType(), 0
-	c.check(t.Bits() <= 512)
-	for int(scalarBufferLoads[i].Desc().Bytes)*8 < t.Bits() || i > 1 && !scalarBufferLoads[i].On(c.F.Target) {
-		i++
-	}
-	op, offset := scalarBufferLoads[i], c.argAs(1, mir.S32)
-	operands := []mir.Operand{c.def(mir.Dwords(int(op.Desc().Operands[0].Dwords))), mir.Use(c.argAs(0, mir.Dwords(4)))}
-	base, constant := c.constantPart(offset)
-	fits := constant >= 0 && c.F.Target.SMEMOffsets().Contains(constant)
-	switch {
-	case fits && base == 0:
-	case fits && constant != 0 && c.has(target.ScalarOffsetAndImm) && c.cannotWrap(offset, base):
-		op, operands = op.In(isa.FormSGPRImm), append(operands, mir.Use(base))
-	default:
-		op, operands = op.In(isa.FormSGPR), append(operands, mir.Use(offset))
-	}
-	in := c.machine(op, operands...).Set(isa.CPol, c.cachePolicy(c.imm(2)))
-	if op.Index(isa.Offset) >= 0 {
-		in.Set(isa.Offset, constant/c.F.Target.SMEMOffsetUnit())
-	}
-	m := mir.Mem{Size: uint32(op.Desc().Bytes), Align: 4, Flags: mir.MemInvariant | mir.MemDereferenceable, Space: target.BufferResourceSpace}
-	c.finish(c.fromDwords(t, c.dwords(nil, c.value(c.describeAccess(in, m)))[:t.Dwords()]))
-}
-
-// cannotWrap reports whether a sum of a base and a constant is the same in more than 32 bits, as the scalar unit adds.
-func (c *call) cannotWrap(sum, base mir.Reg) bool {
-	def := c.F.DefOf(sum)
-	return def.Op == isa.G_OR || def.Flags&mir.NoUnsignedWrap != 0 || c.Known.NonNegative(base)
 }

@@ -174,3 +174,44 @@ func (c *call) fromDwords(t mir.Type, dwords []mir.Reg) mir.Reg {
 	}
 	return c.Cast(t, c.Op(isa.G_TRUNC, mir.Scalar(t.Bits()), c.Join(mir.Scalar(32*len(dwords)), dwords...)))
 }
+
+func (c *call) tuple(dwords []mir.Reg) mir.Reg { return c.Join(mir.Dwords(len(dwords)), dwords...) }
+
+func (c *call) zeros(dwords int) mir.Reg {
+	list := make([]mir.Reg, dwords)
+	for i := range list {
+		list[i] = c.Int(0)
+	}
+	return c.tuple(list)
+}
+
+// resized returns a copy of some dwords, cut short or padded with undefined ones.
+func (c *call) resized(dwords []mir.Reg, n int) []mir.Reg {
+	list := make([]mir.Reg, n)
+	for i := copy(list, dwords); i < n; i++ {
+		list[i] = c.Undef(mir.S32)
+	}
+	return list
+}
+
+// integer returns an argument that must be a scalar.
+func (c *call) integer(i int) mir.Reg {
+	x := c.arg(i)
+	c.check(c.Type(x).IsScalar())
+	return x
+}
+
+// text returns an argument that is a metadata string.
+func (c *call) text(i int) string {
+	c.check(c.operand(i).Kind == mir.KindText)
+	return c.F.NameOf(c.args[i])
+}
+
+// float returns an argument that has the size of a half, a float or a double.
+func (c *call) float(i int) mir.Reg {
+	x := c.arg(i)
+	c.check(c.Type(x) == mir.S16 || c.Type(x) == mir.S32 || c.Type(x) == mir.S64)
+	return x
+}
+
+func (c *call) dword(i int) mir.Operand { return mir.Use(c.argAs(i, mir.S32)) }

@@ -240,13 +240,6 @@ func (c *call) accessOf(traits isa.Traits, size int) *mir.Mem {
 	return m
 }
 
-// integer returns an argument that must be a scalar.
-func (c *call) integer(i int) mir.Reg {
-	x := c.arg(i)
-	c.check(c.Type(x).IsScalar())
-	return x
-}
-
 // expansion is an intrinsic that takes code to lower.
 type expansion struct {
 	name  string

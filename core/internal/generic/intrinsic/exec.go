@@ -54,9 +54,7 @@ func (c *call) kill(op isa.Op) {
 	if c.IsConst(lives, -1) {
 		return
 	}
-	scc := mir.ImplicitDef(mir.SCC)
-	scc.Flags |= mir.FlagDead
-	c.Emit(op, mir.Use(lives), mir.ImplicitDef(c.F.Exec()), scc)
+	c.Emit(op, mir.Use(lives), mir.ImplicitDef(c.F.Exec()), mir.DeadSCC())
 	c.F.Kills = true
 }
 
@@ -120,8 +118,6 @@ func (c *call) reduce(op isa.Op, x mir.Reg) mir.Reg {
 	if c.imm(1) == iterative {
 		loop = 1
 	}
-	scc := mir.ImplicitDef(mir.SCC)
-	scc.Flags |= mir.FlagDead
-	c.Emit(isa.SI_WAVE_REDUCE, mir.Def(result), mir.Use(x), mir.Imm(int64(op)), mir.Imm(loop), scc)
+	c.Emit(isa.SI_WAVE_REDUCE, mir.Def(result), mir.Use(x), mir.Imm(int64(op)), mir.Imm(loop), mir.DeadSCC())
 	return c.Copy(c.F.NewValue(t), mir.Use(result)).Dst()
 }

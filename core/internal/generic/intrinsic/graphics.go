@@ -35,8 +35,6 @@ func (c *call) graphics() bool {
 	return true
 }
 
-func (c *call) dword(i int) mir.Operand { return mir.Use(c.argAs(i, mir.S32)) }
-
 func (c *call) export() {
 	enabled, compressed, sources := c.imm(1)&15, c.name == "exp.compr", 4
 	if compressed {

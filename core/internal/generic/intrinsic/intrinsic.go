@@ -7,11 +7,8 @@
 package intrinsic
 
 import (
-	"strings"
-
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
-	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
 
@@ -48,17 +45,11 @@ type memo struct {
 // Reset starts on a function.
 func (l *Lowerer) Reset(f *mir.Func) { l.memo.inAGPRs = prefersAGPRs(f) }
 
-// Is reports whether an instruction is a call of an intrinsic.
-func Is(in *mir.Instr) bool {
-	return in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
-}
-
 // Lower replaces a call of an intrinsic that the builder's rule has been given.
 func (l *Lowerer) Lower(b *rewrite.Builder, in *mir.Instr) {
 	defs := in.NumDefs()
 	c := &l.call
-	*c = call{Builder: b, memo: &l.memo, in: in, results: in.Ops[:defs], args: in.Ops[defs+1:]}
-	c.name = strings.TrimPrefix(b.F.NameOf(in.Ops[defs]), "amdgcn.")
+	*c = call{Builder: b, memo: &l.memo, in: in, name: b.F.IntrinsicName(in), results: in.Ops[:defs], args: in.Ops[defs+1:]}
 	for _, family := range families {
 		if family(c) {
 			if in.Block != nil {

@@ -136,8 +136,7 @@ func (c *call) comparison() {
 
 func (c *call) inverseBallot() {
 	mask := c.Resize(isa.G_ZEXT, mir.Scalar(c.F.Target.WaveSize), c.integer(0))
-	lanes := c.F.NewReg(mir.RegInfo{Type: mir.S1, Bank: mir.LaneMask, Dwords: uint8(c.F.Target.MaskDwords())})
-	c.finish(c.value(c.machine(c.F.MaskOp(isa.S_AND_B32), mir.Def(lanes), mir.Use(c.F.Exec()), mir.Use(mask))))
+	c.finish(c.value(c.machine(c.F.MaskOp(isa.S_AND_B32), mir.Def(c.F.NewLaneMask()), mir.Use(c.F.Exec()), mir.Use(mask))))
 }
 
 // countLanesBelow says how small its result is, since that is often an index.

@@ -78,14 +78,9 @@ func (c *call) barrier() {
 	}
 }
 
-// signalFirst sets SCC beforehand, since a workgroup of one wave skips the instruction.
+// signalFirst takes its result from SCC.
 func (c *call) signalFirst() {
-	keepSCC := func(in *mir.Instr) {
-		for i := range in.Ops {
-			in.Ops[i].Flags &^= mir.FlagDead
-		}
-	}
-	keepSCC(c.machine(isa.S_BARRIER_SIGNAL_ISFIRST_IMM, mir.Imm(c.imm(0))))
+	c.machine(isa.S_BARRIER_SIGNAL_ISFIRST_IMM, mir.Imm(c.imm(0))).KeepSCC()
 	c.finish(c.Op(isa.G_TRUNC, mir.S1, c.value(c.machine(isa.S_CSELECT_B32, c.def(mir.S32), mir.Imm(1), mir.Imm(0)))))
 }
 
@@ -156,12 +151,6 @@ func (c *call) undefinedResults() {
 		values[i] = c.Undef(c.Type(result.Reg))
 	}
 	c.finish(values...)
-}
-
-// text returns an argument that is a metadata string.
-func (c *call) text(i int) string {
-	c.check(c.operand(i).Kind == mir.KindText)
-	return c.F.NameOf(c.args[i])
 }
 
 func (c *call) relocatedConstant() {

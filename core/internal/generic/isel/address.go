@@ -1,6 +1,8 @@
 package isel
 
 import (
+	"math/bits"
+
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -205,4 +207,36 @@ func (p *Pass) scratchAddress(pointer mir.Reg) address {
 	}
 	a.vector, a.offset = p.stackBase(mir.VGPR, pointer, p.t.ScratchOffsets(), signed)
 	return a
+}
+
+func (p *Pass) symbolAddress(in *mir.Instr) {
+	dst, symbol := in.Dst(), in.Ops[1]
+	switch symbol.Reloc() {
+	case mir.RelocAbs32Lo:
+		p.pair(dst, symbol, symbol.WithReloc(mir.RelocAbs32Hi))
+		return
+	case mir.RelocNone:
+		symbol = symbol.WithReloc(mir.RelocRel32Lo)
+	}
+	p.finish(p.Emit(isa.SI_PC_ADD_REL_OFFSET, mir.Def(dst), symbol, symbol.WithReloc(symbol.Reloc()+1), mir.ImplicitDef(mir.SCC)))
+}
+
+// growStack takes bytes from the stack for the rest of the function. The size is uniform by now.
+func (p *Pass) growStack(in *mir.Instr) {
+	var shift int64
+	if !p.t.Has(target.FlatScratch) {
+		shift = int64(bits.TrailingZeros(uint(p.t.WaveSize)))
+	}
+	step := func(op isa.Op, x, y mir.Operand) mir.Operand {
+		r := p.temporary(mir.SGPR, 1)
+		p.saluOf(op, r, x, y)
+		return mir.Use(r)
+	}
+	roundUp := func(x mir.Operand, unit int64) mir.Operand {
+		return step(isa.S_AND_B32, step(isa.S_ADD_I32, x, mir.Imm(unit-1)), mir.Imm(-unit))
+	}
+	start := roundUp(p.fresh(mir.SGPR, 1, mir.Use(mir.StackPointer)), max(in.Ops[2].Imm, mir.StackAlign)<<shift)
+	size := step(isa.S_LSHL_B32, roundUp(p.operand(in.Reg(1)), mir.StackAlign), mir.Imm(shift))
+	p.move(mir.StackPointer, step(isa.S_ADD_I32, start, size))
+	p.move(in.Dst(), step(isa.S_LSHR_B32, start, mir.Imm(shift)))
 }

@@ -10,8 +10,6 @@ import (
 // searchDepth bounds the look into trees of boolean logic.
 const searchDepth = 4
 
-func isCompare(in *mir.Instr) bool { return in.Is(isa.G_ICMP) || in.Is(isa.G_FCMP) }
-
 // defOfMask returns the generic instruction that computes a boolean, or nil.
 func (p *Pass) defOfMask(r mir.Reg) *mir.Instr { return p.defOf(p.mask(r).Reg) }
 
@@ -24,7 +22,7 @@ func (p *Pass) isFull(r mir.Reg, depth int) bool {
 	case def.Op == isa.G_AND || def.Op == isa.G_OR || def.Op == isa.G_XOR:
 		return depth > 0 && p.isFull(def.Reg(1), depth-1) && p.isFull(def.Reg(2), depth-1)
 	}
-	return (isCompare(def) || def.Op == isa.G_TRUNC) && p.isScalar(def.Dst())
+	return (def.IsCompare() || def.Op == isa.G_TRUNC) && p.isScalar(def.Dst())
 }
 
 // isWithinExec reports whether a lane mask has no bit for a lane that is inactive in the current block.
@@ -38,7 +36,7 @@ func (p *Pass) isWithinExec(r mir.Reg, depth int) bool {
 	case def.Op == isa.G_OR || def.Op == isa.G_XOR:
 		return p.isWithinExec(def.Reg(1), depth-1) && p.isWithinExec(def.Reg(2), depth-1)
 	}
-	return (isCompare(def) || def.Op == isa.G_IS_FPCLASS) && !p.isScalar(def.Dst())
+	return (def.IsCompare() || def.Op == isa.G_IS_FPCLASS) && !p.isScalar(def.Dst())
 }
 
 // dropMaskByExec removes an and with EXEC that changes nothing.
@@ -56,29 +54,29 @@ func (p *Pass) setSCC(r mir.Reg) {
 	def := p.defOfMask(r)
 	near := def != nil && (def.Block == p.Block || p.uses[def.Dst()] == 1)
 	switch {
-	case near && p.isScalar(def.Dst()) && (isCompare(def) || def.Op == isa.G_TRUNC):
+	case near && p.isScalar(def.Dst()) && (def.IsCompare() || def.Op == isa.G_TRUNC):
 		p.scalarTest(def)
 	case near && p.uses[def.Dst()] == 1 && (def.Op == isa.G_AND || def.Op == isa.G_OR || def.Op == isa.G_XOR) &&
 		(p.isFull(r, searchDepth) || p.isWithinExec(r, searchDepth)):
-		keepSCC(p.logic(def, p.newMask()))
+		p.logic(def, p.newMask()).KeepSCC()
 	default:
-		keepSCC(p.saluOf(p.F.MaskOp(isa.S_AND_B32), p.newMask(), p.mask(r), mir.Use(p.F.Exec())))
+		p.saluOf(p.F.MaskOp(isa.S_AND_B32), p.newMask(), p.mask(r), mir.Use(p.F.Exec())).KeepSCC()
 	}
 }
 
 // scalarTest computes a comparison, or the low bit of a number, in SCC.
 func (p *Pass) scalarTest(in *mir.Instr) {
 	if in.Op == isa.G_TRUNC {
-		keepSCC(p.saluOf(isa.S_BITCMP1_B32, 0, p.operand(p.lowBits(in.Reg(1), 1)), mir.Imm(0)))
+		p.saluOf(isa.S_BITCMP1_B32, 0, p.operand(p.lowBits(in.Reg(1), 1)), mir.Imm(0)).KeepSCC()
 		return
 	}
 	x, y := in.Reg(2), in.Reg(3)
 	if and := p.absorbable(x, isa.G_AND); and != nil && in.Predicate() == mir.NE && p.isConstant(y, 0) && p.typeOf(x) == mir.S32 && p.isScalar(x) {
-		keepSCC(p.salu(isa.S_AND_B32, p.temporary(mir.SGPR, 1), and.Reg(1), and.Reg(2)))
+		p.salu(isa.S_AND_B32, p.temporary(mir.SGPR, 1), and.Reg(1), and.Reg(2)).KeepSCC()
 		return
 	}
 	op, _ := rules.Compare(in.Predicate(), p.typeOf(x).Bits())
-	keepSCC(p.salu(op, 0, x, y))
+	p.salu(op, 0, x, y).KeepSCC()
 }
 
 // fromSCC makes a full lane mask of SCC.
@@ -242,53 +240,5 @@ func (p *Pass) chooseInto(dst, condition mir.Reg, x, y mir.Operand) {
 		p.saluOf(isa.S_CSELECT_B32, dst, x, y)
 	} else {
 		p.plain(isa.V_CNDMASK_B32_e64, dst, y, x, p.maskRegister(condition))
-	}
-}
-
-// carry selects additions and subtractions that give or take a carry.
-func (p *Pass) carry(in *mir.Instr) {
-	dst, out := in.Dst(), in.Reg(1)
-	subtracts, chained := in.Op == isa.G_USUBO || in.Op == isa.G_USUBE, len(in.Ops) == 5
-	ops := [2][2]isa.Op{{isa.V_ADD_CO_U32_e64, isa.V_ADDC_U32_e64}, {isa.V_SUB_CO_U32_e64, isa.V_SUBB_U32_e64}}
-	if p.isScalar(dst) {
-		ops = [2][2]isa.Op{{isa.S_ADD_U32, isa.S_ADDC_U32}, {isa.S_SUB_U32, isa.S_SUBB_U32}}
-	}
-	op := ops[toIndex(subtracts)][toIndex(chained)]
-	x, y := p.operand(in.Reg(2)), p.operand(in.Reg(3))
-	switch {
-	case p.typeOf(dst) != mir.S32:
-		p.cannotSelect(in)
-	case !p.isScalar(dst) && chained:
-		p.withCarry(op, dst, out, x, y, p.maskRegister(in.Reg(4)))
-	case !p.isScalar(dst):
-		p.withCarry(op, dst, out, x, y)
-	default:
-		p.scalarCarry(in, op, x, y)
-	}
-}
-
-func toIndex(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func (p *Pass) scalarCarry(in *mir.Instr, op isa.Op, x, y mir.Operand) {
-	passedOn := p.carryOnly == in
-	if len(in.Ops) == 5 {
-		if previous := in.Prev; previous != nil && previous == p.generic[in.Reg(4)] && previous.NumDefs() == 2 &&
-			previous.Op >= isa.G_UADDO && previous.Op <= isa.G_USUBE && p.isScalar(previous.Dst()) {
-			p.carryOnly, p.needed[previous.Dst()] = previous, true
-		} else {
-			p.setSCC(in.Reg(4))
-		}
-	}
-	sum := p.saluOf(op, in.Dst(), x, y)
-	if passedOn || p.needed[in.Reg(1)] {
-		keepSCC(sum)
-	}
-	if p.needed[in.Reg(1)] {
-		p.fromSCC(in.Reg(1))
 	}
 }

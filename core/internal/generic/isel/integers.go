@@ -284,72 +284,43 @@ func (p *Pass) median(in *mir.Instr) bool {
 	return true
 }
 
-// fusions are the instructions that do two operations: their sources are those of the inner one, then
-// the outer one's other source. A shift as the outer operation has the inner one first.
-var fusions = [...]struct {
-	outer, inner isa.Op
-	typ          mir.Type
-	fused        isa.Op
-}{
-	{isa.G_ADD, isa.G_SHL, mir.S32, isa.V_LSHL_ADD_U32_e64},
-	{isa.G_ADD, isa.G_ADD, mir.S32, isa.V_ADD3_U32_e64},
-	{isa.G_ADD, isa.G_PTR_ADD, mir.S32, isa.V_ADD3_U32_e64},
-	{isa.G_ADD, isa.G_XOR, mir.S32, isa.V_XAD_U32_e64},
-	{isa.G_SHL, isa.G_ADD, mir.S32, isa.V_ADD_LSHL_U32_e64},
-	{isa.G_OR, isa.G_SHL, mir.S32, isa.V_LSHL_OR_B32_e64},
-	{isa.G_OR, isa.G_AND, mir.S32, isa.V_AND_OR_B32_e64},
-	{isa.G_OR, isa.G_OR, mir.S32, isa.V_OR3_B32_e64},
-	{isa.G_XOR, isa.G_XOR, mir.S32, isa.V_XOR3_B32_e64},
-	{isa.G_SMIN, isa.G_SMIN, mir.S32, isa.V_MIN3_I32_e64},
-	{isa.G_SMAX, isa.G_SMAX, mir.S32, isa.V_MAX3_I32_e64},
-	{isa.G_UMIN, isa.G_UMIN, mir.S32, isa.V_MIN3_U32_e64},
-	{isa.G_UMAX, isa.G_UMAX, mir.S32, isa.V_MAX3_U32_e64},
-	{isa.G_SMAX, isa.G_SMIN, mir.S32, isa.V_MINMAX_I32_e64},
-	{isa.G_SMIN, isa.G_SMAX, mir.S32, isa.V_MAXMIN_I32_e64},
-	{isa.G_UMAX, isa.G_UMIN, mir.S32, isa.V_MINMAX_U32_e64},
-	{isa.G_UMIN, isa.G_UMAX, mir.S32, isa.V_MAXMIN_U32_e64},
-	{isa.G_FMINNUM_IEEE, isa.G_FMINNUM_IEEE, mir.S32, isa.V_MIN3_F32_e64},
-	{isa.G_FMAXNUM_IEEE, isa.G_FMAXNUM_IEEE, mir.S32, isa.V_MAX3_F32_e64},
-	{isa.G_FMINNUM, isa.G_FMINNUM, mir.S32, isa.V_MIN3_F32_e64},
-	{isa.G_FMAXNUM, isa.G_FMAXNUM, mir.S32, isa.V_MAX3_F32_e64},
-	{isa.G_FMINNUM_IEEE, isa.G_FMINNUM_IEEE, mir.S16, isa.V_MIN3_F16_e64},
-	{isa.G_FMAXNUM_IEEE, isa.G_FMAXNUM_IEEE, mir.S16, isa.V_MAX3_F16_e64},
-	{isa.G_FMAXNUM_IEEE, isa.G_FMINNUM_IEEE, mir.S32, isa.V_MINMAX_F32_e64},
-	{isa.G_FMINNUM_IEEE, isa.G_FMAXNUM_IEEE, mir.S32, isa.V_MAXMIN_F32_e64},
+// carry selects additions and subtractions that give or take a carry.
+func (p *Pass) carry(in *mir.Instr) {
+	dst, out := in.Dst(), in.Reg(1)
+	subtracts, chained := in.Op == isa.G_USUBO || in.Op == isa.G_USUBE, len(in.Ops) == 5
+	ops := [2][2]isa.Op{{isa.V_ADD_CO_U32_e64, isa.V_ADDC_U32_e64}, {isa.V_SUB_CO_U32_e64, isa.V_SUBB_U32_e64}}
+	if p.isScalar(dst) {
+		ops = [2][2]isa.Op{{isa.S_ADD_U32, isa.S_ADDC_U32}, {isa.S_SUB_U32, isa.S_SUBB_U32}}
+	}
+	op := ops[toIndex(subtracts)][toIndex(chained)]
+	x, y := p.operand(in.Reg(2)), p.operand(in.Reg(3))
+	switch {
+	case p.typeOf(dst) != mir.S32:
+		p.cannotSelect(in)
+	case !p.isScalar(dst) && chained:
+		p.withCarry(op, dst, out, x, y, p.maskRegister(in.Reg(4)))
+	case !p.isScalar(dst):
+		p.withCarry(op, dst, out, x, y)
+	default:
+		p.scalarCarry(in, op, x, y)
+	}
 }
 
-// fuse selects one instruction for two, unless its operands would then need a move.
-func (p *Pass) fuse(in *mir.Instr, regs []mir.Reg) bool {
-	outer, t := in.Op, p.typeOf(in.Dst())
-	if outer == isa.G_PTR_ADD {
-		outer, t = isa.G_ADD, mir.S32
-	}
-	for i := range fusions {
-		fusion := &fusions[i]
-		if fusion.outer != outer || fusion.typ != t || !fusion.fused.On(p.t) {
-			continue
-		}
-		for k := range 1 + toIndex(outer != isa.G_SHL) {
-			inner := p.absorbable(p.throughCasts(regs[k]), fusion.inner)
-			if inner == nil || p.isScalar(inner.Dst()) {
-				continue
-			}
-			var buffer [3]mir.Reg
-			all := append(p.operandsOf(buffer[:0], inner), regs[1-k])
-			if p.fits(fusion.fused, p.loose(all[0]), p.loose(all[1]), p.loose(all[2])) {
-				p.valu(fusion.fused, in.Dst(), all...)
-				return true
-			}
+func (p *Pass) scalarCarry(in *mir.Instr, op isa.Op, x, y mir.Operand) {
+	passedOn := p.carryOnly == in
+	if len(in.Ops) == 5 {
+		if previous := in.Prev; previous != nil && previous == p.generic[in.Reg(4)] && previous.NumDefs() == 2 &&
+			previous.Op >= isa.G_UADDO && previous.Op <= isa.G_USUBE && p.isScalar(previous.Dst()) {
+			p.carryOnly, p.needed[previous.Dst()] = previous, true
+		} else {
+			p.setSCC(in.Reg(4))
 		}
 	}
-	return false
-}
-
-// loose is operand, but inside a loop a literal counts as the SGPR that it would be given outside.
-func (p *Pass) loose(r mir.Reg) mir.Operand {
-	o := p.operand(r)
-	if o.IsImm() && !p.t.Has(target.VOP3Literal) && !isa.IsInline(p.t, isa.I32, o.Imm) && (p.uses[r] > 2 || p.flow.Cycles.Depth(p.Block.ID) > 0) {
-		return mir.Use(r)
+	sum := p.saluOf(op, in.Dst(), x, y)
+	if passedOn || p.needed[in.Reg(1)] {
+		sum.KeepSCC()
 	}
-	return o
+	if p.needed[in.Reg(1)] {
+		p.fromSCC(in.Reg(1))
+	}
 }

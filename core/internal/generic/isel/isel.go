@@ -189,15 +189,6 @@ func (p *Pass) finish(in *mir.Instr) {
 	}
 }
 
-// keepSCC marks an instruction's SCC as read by the next.
-func keepSCC(in *mir.Instr) {
-	for i := range in.Ops {
-		if in.Ops[i].Reg == mir.SCC {
-			in.Ops[i].Flags &^= mir.FlagDead
-		}
-	}
-}
-
 func (p *Pass) temporary(bank mir.Bank, dwords int) mir.Reg { return p.F.NewVirtual(bank, dwords) }
 
 func (p *Pass) newMask() mir.Reg { return p.temporary(mir.LaneMask, p.t.MaskDwords()) }
@@ -280,4 +271,11 @@ func sourcesOf(buffer []mir.Reg, in *mir.Instr) []mir.Reg {
 		buffer = append(buffer, o.Reg)
 	}
 	return buffer
+}
+
+func toIndex(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

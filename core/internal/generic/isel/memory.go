@@ -1,100 +1,10 @@
 package isel
 
 import (
-	"math/bits"
-
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
-
-// family is a kind of vector memory instruction, and indexes a row of opcodes.
-type family uint8
-
-const (
-	flat family = iota
-	global
-	scratch
-	buffer
-	local
-)
-
-type opcodes [local + 1]isa.Op
-
-// loads and stores are by size: a byte, a short, one to four dwords, and last the loads that extend a sign.
-var loads = [...]opcodes{
-	{isa.FLAT_LOAD_UBYTE, isa.GLOBAL_LOAD_UBYTE, isa.SCRATCH_LOAD_UBYTE, isa.BUFFER_LOAD_UBYTE_OFFSET, isa.DS_READ_U8},
-	{isa.FLAT_LOAD_USHORT, isa.GLOBAL_LOAD_USHORT, isa.SCRATCH_LOAD_USHORT, isa.BUFFER_LOAD_USHORT_OFFSET, isa.DS_READ_U16},
-	{isa.FLAT_LOAD_DWORD, isa.GLOBAL_LOAD_DWORD, isa.SCRATCH_LOAD_DWORD, isa.BUFFER_LOAD_DWORD_OFFSET, isa.DS_READ_B32},
-	{isa.FLAT_LOAD_DWORDX2, isa.GLOBAL_LOAD_DWORDX2, isa.SCRATCH_LOAD_DWORDX2, isa.BUFFER_LOAD_DWORDX2_OFFSET, isa.DS_READ_B64},
-	{isa.FLAT_LOAD_DWORDX3, isa.GLOBAL_LOAD_DWORDX3, isa.SCRATCH_LOAD_DWORDX3, isa.BUFFER_LOAD_DWORDX3_OFFSET, isa.DS_READ_B96},
-	{isa.FLAT_LOAD_DWORDX4, isa.GLOBAL_LOAD_DWORDX4, isa.SCRATCH_LOAD_DWORDX4, isa.BUFFER_LOAD_DWORDX4_OFFSET, isa.DS_READ_B128},
-	{isa.FLAT_LOAD_SBYTE, isa.GLOBAL_LOAD_SBYTE, isa.SCRATCH_LOAD_SBYTE, isa.BUFFER_LOAD_SBYTE_OFFSET, isa.DS_READ_I8},
-	{isa.FLAT_LOAD_SSHORT, isa.GLOBAL_LOAD_SSHORT, isa.SCRATCH_LOAD_SSHORT, isa.BUFFER_LOAD_SSHORT_OFFSET, isa.DS_READ_I16},
-}
-
-var stores = [...]opcodes{
-	{isa.FLAT_STORE_BYTE, isa.GLOBAL_STORE_BYTE, isa.SCRATCH_STORE_BYTE, isa.BUFFER_STORE_BYTE_OFFSET, isa.DS_WRITE_B8},
-	{isa.FLAT_STORE_SHORT, isa.GLOBAL_STORE_SHORT, isa.SCRATCH_STORE_SHORT, isa.BUFFER_STORE_SHORT_OFFSET, isa.DS_WRITE_B16},
-	{isa.FLAT_STORE_DWORD, isa.GLOBAL_STORE_DWORD, isa.SCRATCH_STORE_DWORD, isa.BUFFER_STORE_DWORD_OFFSET, isa.DS_WRITE_B32},
-	{isa.FLAT_STORE_DWORDX2, isa.GLOBAL_STORE_DWORDX2, isa.SCRATCH_STORE_DWORDX2, isa.BUFFER_STORE_DWORDX2_OFFSET, isa.DS_WRITE_B64},
-	{isa.FLAT_STORE_DWORDX3, isa.GLOBAL_STORE_DWORDX3, isa.SCRATCH_STORE_DWORDX3, isa.BUFFER_STORE_DWORDX3_OFFSET, isa.DS_WRITE_B96},
-	{isa.FLAT_STORE_DWORDX4, isa.GLOBAL_STORE_DWORDX4, isa.SCRATCH_STORE_DWORDX4, isa.BUFFER_STORE_DWORDX4_OFFSET, isa.DS_WRITE_B128},
-}
-
-var highStores = [...]opcodes{
-	{isa.FLAT_STORE_BYTE_D16_HI, isa.GLOBAL_STORE_BYTE_D16_HI, isa.SCRATCH_STORE_BYTE_D16_HI, isa.BUFFER_STORE_BYTE_D16_HI_OFFSET, isa.DS_WRITE_B8_D16_HI},
-	{isa.FLAT_STORE_SHORT_D16_HI, isa.GLOBAL_STORE_SHORT_D16_HI, isa.SCRATCH_STORE_SHORT_D16_HI, isa.BUFFER_STORE_SHORT_D16_HI_OFFSET, isa.DS_WRITE_B16_D16_HI},
-}
-
-var scalarLoads = [...]isa.Op{
-	0: isa.S_LOAD_U8_IMM, 1: isa.S_LOAD_U16_IMM, 2: isa.S_LOAD_DWORD_IMM, 3: isa.S_LOAD_DWORDX2_IMM,
-	4: isa.S_LOAD_DWORDX3_IMM, 5: isa.S_LOAD_DWORDX4_IMM, 6: isa.S_LOAD_I8_IMM, 7: isa.S_LOAD_I16_IMM,
-	9: isa.S_LOAD_DWORDX8_IMM, 17: isa.S_LOAD_DWORDX16_IMM,
-}
-
-// atomics are by generic opcode, at 32 and at 64 bits, in the form that returns nothing where there is one.
-var atomics = [...][2]opcodes{
-	{{isa.FLAT_ATOMIC_CMPSWAP, isa.GLOBAL_ATOMIC_CMPSWAP, 0, isa.BUFFER_ATOMIC_CMPSWAP_OFFSET, isa.DS_CMPST_B32},
-		{isa.FLAT_ATOMIC_CMPSWAP_X2, isa.GLOBAL_ATOMIC_CMPSWAP_X2, 0, isa.BUFFER_ATOMIC_CMPSWAP_X2_OFFSET, isa.DS_CMPST_B64}},
-	{{isa.FLAT_ATOMIC_SWAP, isa.GLOBAL_ATOMIC_SWAP, 0, isa.BUFFER_ATOMIC_SWAP_OFFSET, isa.DS_WRXCHG_RTN_B32},
-		{isa.FLAT_ATOMIC_SWAP_X2, isa.GLOBAL_ATOMIC_SWAP_X2, 0, isa.BUFFER_ATOMIC_SWAP_X2_OFFSET, isa.DS_WRXCHG_RTN_B64}},
-	{{isa.FLAT_ATOMIC_ADD, isa.GLOBAL_ATOMIC_ADD, 0, isa.BUFFER_ATOMIC_ADD_OFFSET, isa.DS_ADD_U32},
-		{isa.FLAT_ATOMIC_ADD_X2, isa.GLOBAL_ATOMIC_ADD_X2, 0, isa.BUFFER_ATOMIC_ADD_X2_OFFSET, isa.DS_ADD_U64}},
-	{{isa.FLAT_ATOMIC_SUB, isa.GLOBAL_ATOMIC_SUB, 0, isa.BUFFER_ATOMIC_SUB_OFFSET, isa.DS_SUB_U32},
-		{isa.FLAT_ATOMIC_SUB_X2, isa.GLOBAL_ATOMIC_SUB_X2, 0, isa.BUFFER_ATOMIC_SUB_X2_OFFSET, isa.DS_SUB_U64}},
-	{{isa.FLAT_ATOMIC_AND, isa.GLOBAL_ATOMIC_AND, 0, isa.BUFFER_ATOMIC_AND_OFFSET, isa.DS_AND_B32},
-		{isa.FLAT_ATOMIC_AND_X2, isa.GLOBAL_ATOMIC_AND_X2, 0, isa.BUFFER_ATOMIC_AND_X2_OFFSET, isa.DS_AND_B64}},
-	{{isa.FLAT_ATOMIC_OR, isa.GLOBAL_ATOMIC_OR, 0, isa.BUFFER_ATOMIC_OR_OFFSET, isa.DS_OR_B32},
-		{isa.FLAT_ATOMIC_OR_X2, isa.GLOBAL_ATOMIC_OR_X2, 0, isa.BUFFER_ATOMIC_OR_X2_OFFSET, isa.DS_OR_B64}},
-	{{isa.FLAT_ATOMIC_XOR, isa.GLOBAL_ATOMIC_XOR, 0, isa.BUFFER_ATOMIC_XOR_OFFSET, isa.DS_XOR_B32},
-		{isa.FLAT_ATOMIC_XOR_X2, isa.GLOBAL_ATOMIC_XOR_X2, 0, isa.BUFFER_ATOMIC_XOR_X2_OFFSET, isa.DS_XOR_B64}},
-	{{isa.FLAT_ATOMIC_SMAX, isa.GLOBAL_ATOMIC_SMAX, 0, isa.BUFFER_ATOMIC_SMAX_OFFSET, isa.DS_MAX_I32},
-		{isa.FLAT_ATOMIC_SMAX_X2, isa.GLOBAL_ATOMIC_SMAX_X2, 0, isa.BUFFER_ATOMIC_SMAX_X2_OFFSET, isa.DS_MAX_I64}},
-	{{isa.FLAT_ATOMIC_SMIN, isa.GLOBAL_ATOMIC_SMIN, 0, isa.BUFFER_ATOMIC_SMIN_OFFSET, isa.DS_MIN_I32},
-		{isa.FLAT_ATOMIC_SMIN_X2, isa.GLOBAL_ATOMIC_SMIN_X2, 0, isa.BUFFER_ATOMIC_SMIN_X2_OFFSET, isa.DS_MIN_I64}},
-	{{isa.FLAT_ATOMIC_UMAX, isa.GLOBAL_ATOMIC_UMAX, 0, isa.BUFFER_ATOMIC_UMAX_OFFSET, isa.DS_MAX_U32},
-		{isa.FLAT_ATOMIC_UMAX_X2, isa.GLOBAL_ATOMIC_UMAX_X2, 0, isa.BUFFER_ATOMIC_UMAX_X2_OFFSET, isa.DS_MAX_U64}},
-	{{isa.FLAT_ATOMIC_UMIN, isa.GLOBAL_ATOMIC_UMIN, 0, isa.BUFFER_ATOMIC_UMIN_OFFSET, isa.DS_MIN_U32},
-		{isa.FLAT_ATOMIC_UMIN_X2, isa.GLOBAL_ATOMIC_UMIN_X2, 0, isa.BUFFER_ATOMIC_UMIN_X2_OFFSET, isa.DS_MIN_U64}},
-	{{isa.FLAT_ATOMIC_ADD_F32, isa.GLOBAL_ATOMIC_ADD_F32, 0, isa.BUFFER_ATOMIC_ADD_F32_OFFSET, isa.DS_ADD_F32},
-		{isa.FLAT_ATOMIC_ADD_F64, isa.GLOBAL_ATOMIC_ADD_F64, 0, isa.BUFFER_ATOMIC_ADD_F64_OFFSET, isa.DS_ADD_F64}},
-	{{isa.FLAT_ATOMIC_FMAX, isa.GLOBAL_ATOMIC_FMAX, 0, isa.BUFFER_ATOMIC_FMAX_OFFSET, isa.DS_MAX_F32},
-		{isa.FLAT_ATOMIC_MAX_F64, isa.GLOBAL_ATOMIC_MAX_F64, 0, isa.BUFFER_ATOMIC_MAX_F64_OFFSET, isa.DS_MAX_F64}},
-	{{isa.FLAT_ATOMIC_FMIN, isa.GLOBAL_ATOMIC_FMIN, 0, isa.BUFFER_ATOMIC_FMIN_OFFSET, isa.DS_MIN_F32},
-		{isa.FLAT_ATOMIC_MIN_F64, isa.GLOBAL_ATOMIC_MIN_F64, 0, isa.BUFFER_ATOMIC_MIN_F64_OFFSET, isa.DS_MIN_F64}},
-	{{isa.FLAT_ATOMIC_INC, isa.GLOBAL_ATOMIC_INC, 0, isa.BUFFER_ATOMIC_INC_OFFSET, isa.DS_INC_U32},
-		{isa.FLAT_ATOMIC_INC_X2, isa.GLOBAL_ATOMIC_INC_X2, 0, isa.BUFFER_ATOMIC_INC_X2_OFFSET, isa.DS_INC_U64}},
-	{{isa.FLAT_ATOMIC_DEC, isa.GLOBAL_ATOMIC_DEC, 0, isa.BUFFER_ATOMIC_DEC_OFFSET, isa.DS_DEC_U32},
-		{isa.FLAT_ATOMIC_DEC_X2, isa.GLOBAL_ATOMIC_DEC_X2, 0, isa.BUFFER_ATOMIC_DEC_X2_OFFSET, isa.DS_DEC_U64}},
-	{{isa.FLAT_ATOMIC_COND_SUB_U32, isa.GLOBAL_ATOMIC_COND_SUB_U32, 0, isa.BUFFER_ATOMIC_COND_SUB_U32_OFFSET, isa.DS_COND_SUB_U32}},
-	{{isa.FLAT_ATOMIC_CSUB_U32, isa.GLOBAL_ATOMIC_CSUB, 0, isa.BUFFER_ATOMIC_CSUB_OFFSET, isa.DS_SUB_CLAMP_U32}},
-}
-
-var packedAdds = [...]opcodes{
-	{isa.FLAT_ATOMIC_PK_ADD_F16, isa.GLOBAL_ATOMIC_PK_ADD_F16, 0, isa.BUFFER_ATOMIC_PK_ADD_F16_OFFSET, isa.DS_PK_ADD_F16},
-	{isa.FLAT_ATOMIC_PK_ADD_BF16, isa.GLOBAL_ATOMIC_PK_ADD_BF16, 0, isa.BUFFER_ATOMIC_PK_ADD_BF16_OFFSET, isa.DS_PK_ADD_BF16},
-}
 
 func (p *Pass) sizeIndex(in *mir.Instr, limit int) int {
 	size := int(in.Mem.Size)
@@ -276,37 +186,4 @@ func (p *Pass) scalarLoad(in *mir.Instr, op isa.Op) {
 	if load.Mem = in.Mem; load.Operand(isa.Offset) != nil {
 		load.Set(isa.Offset, offset/p.t.SMEMOffsetUnit())
 	}
-}
-
-func (p *Pass) symbolAddress(in *mir.Instr) {
-	dst, symbol := in.Dst(), in.Ops[1]
-	switch symbol.Reloc() {
-	case mir.RelocAbs32Lo:
-		p.pair(dst, symbol, symbol.WithReloc(mir.RelocAbs32Hi))
-		return
-	case mir.RelocNone:
-		symbol = symbol.WithReloc(mir.RelocRel32Lo)
-	}
-	p.finish(p.Emit(isa.SI_PC_ADD_REL_OFFSET, mir.Def(dst), symbol, symbol.WithReloc(symbol.Reloc()+1), mir.ImplicitDef(mir.SCC)))
-}
-
-// growStack takes bytes from the stack for the rest of the function. The size is uniform by now.
-func (p *Pass) growStack(in *mir.Instr) {
-	var shift int64
-	if !p.t.Has(target.FlatScratch) {
-		shift = int64(bits.TrailingZeros(uint(p.t.WaveSize)))
-	}
-	step := func(op isa.Op, x, y mir.Operand) mir.Operand {
-		r := p.temporary(mir.SGPR, 1)
-		p.saluOf(op, r, x, y)
-		return mir.Use(r)
-	}
-	roundUp := func(x mir.Operand, unit int64) mir.Operand {
-		return step(isa.S_AND_B32, step(isa.S_ADD_I32, x, mir.Imm(unit-1)), mir.Imm(-unit))
-	}
-	const stackAlign = 16
-	start := roundUp(p.fresh(mir.SGPR, 1, mir.Use(mir.StackPointer)), max(in.Ops[2].Imm, stackAlign)<<shift)
-	size := step(isa.S_LSHL_B32, roundUp(p.operand(in.Reg(1)), stackAlign), mir.Imm(shift))
-	p.move(mir.StackPointer, step(isa.S_ADD_I32, start, size))
-	p.move(in.Dst(), step(isa.S_LSHR_B32, start, mir.Imm(shift)))
 }

@@ -54,7 +54,7 @@ func (p *Pass) carry64(dst mir.Reg, subtract bool, x, y mir.Operand) {
 	}
 	low, high := p.temporary(bank, 1), p.temporary(bank, 1)
 	if bank == mir.SGPR {
-		keepSCC(p.saluOf(ops[1], low, p.dwordOf(x, 0), p.dwordOf(y, 0)))
+		p.saluOf(ops[1], low, p.dwordOf(x, 0), p.dwordOf(y, 0)).KeepSCC()
 		p.saluOf(ops[2], high, p.dwordOf(x, 1), p.dwordOf(y, 1))
 	} else {
 		carry := p.newMask()

@@ -24,27 +24,17 @@ func isTuple(t mir.Type) bool { return t.Bits()%32 == 0 && t.Dwords() <= maxTupl
 // wholeDwords returns the narrowest scalar of whole dwords that holds a type.
 func wholeDwords(t mir.Type) mir.Type { return mir.Scalar(32 * t.Dwords()) }
 
-func isCast(op isa.Op) bool {
-	return op == isa.G_BITCAST || op == isa.G_PTRTOINT || op == isa.G_INTTOPTR
-}
-
-func isExtension(op isa.Op) bool { return op == anyext || op == zext || op == sext }
-
-func isJoin(op isa.Op) bool {
-	return op == isa.G_MERGE_VALUES || op == isa.G_BUILD_VECTOR || op == isa.G_CONCAT_VECTORS
-}
-
 // isOpaque reports whether a value of more than 32 bits can only be taken apart by an unmerge.
 func (p *Pass) isOpaque(x mir.Reg) bool {
 	def := p.F.DefOf(x)
 	if def == nil {
 		return true
 	}
-	if isCast(def.Op) {
+	if def.IsCast() {
 		return p.isOpaque(def.Reg(1))
 	}
 	return def.Op != isa.G_CONSTANT && def.Op != isa.G_IMPLICIT_DEF && def.Op != isa.G_TRUNC &&
-		!isExtension(def.Op) && !isJoin(def.Op)
+		!def.IsExtension() && !def.IsJoin()
 }
 
 // isReal reports whether a value is no artifact: legal instructions alone define it.
@@ -55,9 +45,9 @@ func (p *Pass) isReal(x mir.Reg) bool {
 		return true
 	case !isTuple(t):
 		return false
-	case isCast(def.Op):
+	case def.IsCast():
 		return p.isReal(def.Reg(1))
-	case isJoin(def.Op):
+	case def.IsJoin():
 		return p.joinsTuples(def)
 	}
 	return def.Op == isa.G_IMPLICIT_DEF || p.isOpaque(x)
@@ -187,7 +177,7 @@ func (p *Pass) signExtendInRegister(in *mir.Instr) mir.Reg {
 // conclusions from poison, so only the elements that are undefined need a value.
 func (p *Pass) freeze(in *mir.Instr) mir.Reg {
 	t, x := p.Type(in.Dst()), in.Reg(1)
-	if def := p.F.DefOf(x); def == nil || def.Op != isa.G_IMPLICIT_DEF && !isJoin(def.Op) {
+	if def := p.F.DefOf(x); def == nil || def.Op != isa.G_IMPLICIT_DEF && !def.IsJoin() {
 		return x
 	}
 	elements := p.elements(x)

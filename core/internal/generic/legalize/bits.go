@@ -92,11 +92,11 @@ func (p *Pass) inside(x mir.Reg, offset, n int) (mir.Reg, int) {
 		return 0, 0
 	}
 	switch t := p.Type(x); {
-	case isCast(def.Op), def.Op == isa.G_TRUNC && t != mir.S32:
+	case def.IsCast(), def.Op == isa.G_TRUNC && t != mir.S32:
 		return def.Reg(1), offset
-	case isExtension(def.Op) && offset+n <= p.Type(def.Reg(1)).Bits():
+	case def.IsExtension() && offset+n <= p.Type(def.Reg(1)).Bits():
 		return def.Reg(1), offset
-	case isJoin(def.Op):
+	case def.IsJoin():
 		if size := p.Type(def.Reg(1)).Bits(); offset%size+n <= size {
 			return def.Reg(1 + offset/size), offset % size
 		}
@@ -123,7 +123,7 @@ func (p *Pass) origin(x mir.Reg, offset, n int) (mir.Reg, int) {
 func (p *Pass) collect(base int, x mir.Reg, offset, n int) {
 	x, offset = p.origin(x, offset, n)
 	def, unit := p.F.DefOf(x), 32
-	if def != nil && isJoin(def.Op) {
+	if def.IsJoin() {
 		unit = p.Type(def.Reg(1)).Bits()
 	}
 	if offset%unit+n > unit {
@@ -157,7 +157,7 @@ func (p *Pass) dword(x mir.Reg, i int) mir.Reg {
 		return p.Undef(mir.S32)
 	case def.Is(isa.G_CONSTANT):
 		return p.Const(mir.S32, def.Ops[1].Imm>>(32*i))
-	case def != nil && isExtension(def.Op):
+	case def.IsExtension():
 		return p.extendedDword(def.Reg(1), i, def.Op)
 	case t.Bits() < 32:
 		return p.Op(anyext, mir.S32, x)

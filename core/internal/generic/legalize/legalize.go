@@ -18,7 +18,6 @@ import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/generic/intrinsic"
 	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
-	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -52,7 +51,7 @@ func (p *Pass) Run(f *mir.Func) {
 }
 
 func (p *Pass) legalize(in *mir.Instr) {
-	if intrinsic.Is(in) {
+	if in.IsIntrinsic() {
 		p.intrinsics.Lower(&p.Builder, in)
 		return
 	}
@@ -109,10 +108,7 @@ func (p *Pass) materializeOperands(in *mir.Instr) {
 			diag.Fail(in.Pos, "this operation cannot have an operand or a result of type %s", t)
 		}
 		if !o.IsDef() && !p.isReal(o.Reg) {
-			// The copies into the registers of a call or a return stay together.
-			for p.Next.Prev.Is(isa.COPY) && p.Next.Prev.Dst().IsPhysical() {
-				p.Next = p.Next.Prev
-			}
+			p.Next = p.Next.FirstDeparture()
 			o.Reg = p.materialize(o.Reg)
 		}
 	}

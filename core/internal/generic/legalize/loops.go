@@ -3,7 +3,6 @@ package legalize
 import (
 	"strings"
 
-	"github.com/gfxc/gfxc/core/internal/generic/intrinsic"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -49,7 +48,7 @@ func needsLoop(f *mir.Func, in *mir.Instr) bool {
 // needsReplay reports whether an instruction is a global wave sync that the hardware does not repeat by
 // itself after a context switch has refused it.
 func needsReplay(f *mir.Func, in *mir.Instr) bool {
-	return intrinsic.Is(in) && !f.Target.Has(target.GFX9Insts) && strings.HasPrefix(f.NameOf(in.Ops[in.NumDefs()]), "amdgcn.ds.gws.")
+	return !f.Target.Has(target.GFX9Insts) && strings.HasPrefix(f.IntrinsicName(in), "ds.gws.")
 }
 
 // replay repeats an instruction until it leaves MEM_VIOL clear, which is bit 8 of TRAPSTS.

@@ -38,7 +38,7 @@ func (p *Pass) findTuplePhis(f *mir.Func) {
 
 func (p *Pass) isWrittenWhole(f *mir.Func, x mir.Reg) bool {
 	def := f.DefOf(x)
-	for def != nil && isCast(def.Op) {
+	for def.IsCast() {
 		def = f.DefOf(def.Reg(1))
 	}
 	if def == nil {

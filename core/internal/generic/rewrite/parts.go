@@ -6,8 +6,6 @@ import (
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
 
-func isExtension(op isa.Op) bool { return op == isa.G_ZEXT || op == isa.G_SEXT || op == isa.G_ANYEXT }
-
 // simplifyUnary cancels conversions and sign operations against the ones that made their operand.
 func (b *Builder) simplifyUnary(in *mir.Instr) mir.Reg {
 	t, x := b.Type(in.Dst()), in.Reg(1)
@@ -63,7 +61,7 @@ func (b *Builder) simplifyResize(in, def *mir.Instr) mir.Reg {
 		return b.Const(t, 0)
 	case def.Op == isa.G_MERGE_VALUES && in.Op == isa.G_TRUNC && b.Type(def.Reg(1)) == t:
 		return def.Reg(1)
-	case def.Op != isa.G_TRUNC && !isExtension(def.Op):
+	case def.Op != isa.G_TRUNC && !def.IsExtension():
 		return 0
 	}
 	source, middle := def.Reg(1), b.Type(in.Reg(1)).Bits()
@@ -87,8 +85,7 @@ func (b *Builder) simplifyResize(in, def *mir.Instr) mir.Reg {
 func (b *Builder) withoutCasts(x mir.Reg) mir.Reg {
 	for {
 		def := b.F.DefOf(x)
-		if !def.Is(isa.G_BITCAST) && !def.Is(isa.G_PTRTOINT) && !def.Is(isa.G_INTTOPTR) ||
-			b.Type(def.Reg(1)).Bits() != b.Type(x).Bits() {
+		if !def.IsCast() || b.Type(def.Reg(1)).Bits() != b.Type(x).Bits() {
 			return x
 		}
 		x = def.Reg(1)
@@ -107,9 +104,9 @@ func (b *Builder) simplifySplit(in *mir.Instr) {
 		piece = func(int) mir.Reg { return b.Undef(part) }
 	case def.Op == isa.G_CONSTANT && !part.IsVector():
 		piece = func(i int) mir.Reg { return b.Const(part, def.Ops[1].Imm>>(i*part.Bits())) }
-	case isJoin(def.Op) && len(def.Ops) == n+1:
+	case def.IsJoin() && len(def.Ops) == n+1:
 		piece = func(i int) mir.Reg { return b.Cast(part, def.Reg(1+i)) }
-	case isExtension(def.Op) && n == 2 && part == mir.S32 && b.Type(def.Reg(1)) == part:
+	case def.IsExtension() && n == 2 && part == mir.S32 && b.Type(def.Reg(1)) == part:
 		piece = func(i int) mir.Reg { return b.extendedHalf(def, i) }
 	default:
 		return
@@ -130,10 +127,6 @@ func (b *Builder) extendedHalf(extension *mir.Instr, half int) mir.Reg {
 		return b.Int(0)
 	}
 	return b.Undef(mir.S32)
-}
-
-func isJoin(op isa.Op) bool {
-	return op == isa.G_MERGE_VALUES || op == isa.G_BUILD_VECTOR || op == isa.G_CONCAT_VECTORS
 }
 
 func (b *Builder) simplifyJoin(in *mir.Instr) mir.Reg {

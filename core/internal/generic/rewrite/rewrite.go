@@ -88,21 +88,27 @@ func (b *Builder) process(in *mir.Instr) {
 	if in.Block == nil {
 		return
 	}
-	if !b.isNumbered(in) {
-		b.rule(in)
-	} else if slot := b.numbers.slotOf(in); b.reuse(in, slot) {
-		return
+	if b.isNumbered(in) {
+		b.reuseOrRewrite(in)
 	} else {
-		block, made := in.Block, b.F.NumInstrs()
-		if b.rule(in); b.F.NumInstrs() != made { // the table may have changed
-			slot = b.numbers.slotOf(in)
-		}
-		b.numbers.put(slot, in, block)
+		b.rule(in)
 	}
 	if in.Block != nil {
 		b.Known.Learn(in)
 		b.foldKnown(in)
 	}
+}
+
+func (b *Builder) reuseOrRewrite(in *mir.Instr) {
+	slot := b.numbers.slotOf(in)
+	if b.reuse(in, slot) {
+		return
+	}
+	block, made := in.Block, b.F.NumInstrs()
+	if b.rule(in); b.F.NumInstrs() != made { // the table may have changed
+		slot = b.numbers.slotOf(in)
+	}
+	b.numbers.put(slot, in, block)
 }
 
 func (b *Builder) update(in *mir.Instr) {

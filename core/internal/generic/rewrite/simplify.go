@@ -171,7 +171,7 @@ func (b *Builder) simplifyWithConstant(in *mir.Instr, x mir.Reg, v int64) mir.Re
 			return b.With(isa.G_AND, x, v-1)
 		}
 	case isa.G_XOR:
-		if def := b.F.DefOf(x); t == mir.S1 && (def.Is(isa.G_ICMP) || def.Is(isa.G_FCMP)) && b.OneUse(x) {
+		if def := b.F.DefOf(x); t == mir.S1 && def.IsCompare() && b.OneUse(x) {
 			return b.Compare(def.Predicate().Inverse(), def.Reg(2), def.Reg(3))
 		}
 	case isa.G_ASHR:

@@ -140,11 +140,7 @@ func (b *Builder) Split(dst []mir.Reg, part mir.Type, x mir.Reg) []mir.Reg {
 	if n == 1 {
 		return append(dst, b.Cast(part, x))
 	}
-	in := b.EmitBlank(isa.G_UNMERGE_VALUES, n+1)
-	for i := range n {
-		in.Ops[i] = mir.Def(b.F.NewReg(mir.RegInfo{Type: part, Def: in}))
-	}
-	in.Ops[n] = mir.Use(x)
+	in := b.Unmerge(part, x)
 	b.Visit(in)
 	for i := range n {
 		dst = append(dst, b.Resolve(in.Reg(i)))

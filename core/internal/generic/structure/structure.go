@@ -141,7 +141,7 @@ func (p *Pass) truth(holds bool) mir.Reg {
 func (p *Pass) not(in *mir.Block, condition mir.Reg) mir.Reg {
 	b, def := p.f.BeforeTerminator(in), p.f.DefOf(condition)
 	switch {
-	case def.Is(isa.G_ICMP) || def.Is(isa.G_FCMP):
+	case def.IsCompare():
 		b = p.f.After(def)
 		return b.ValueOf(def.Op, mir.S1, mir.Pred(def.Predicate().Inverse()), def.Ops[2], def.Ops[3])
 	case def.Is(isa.G_XOR) && p.f.DefOf(def.Reg(2)).Is(isa.G_CONSTANT) && p.f.DefOf(def.Reg(2)).Ops[1].Imm != 0:

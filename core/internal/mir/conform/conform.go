@@ -87,7 +87,7 @@ func instruction(f *mir.Func, in *mir.Instr) {
 		addAperture(f, in)
 	case in.Op == isa.G_GLOBAL_VALUE:
 		placeInLDS(f, in)
-	case isIntrinsic(in):
+	case in.IsIntrinsic():
 		controlIntrinsic(f, in)
 		abiIntrinsic(f, in)
 	case (in.Op == isa.V_MAD_U16_e64 || in.Op == isa.V_MAD_I16_e64) && in.Op.For(f.Target) != in.Op && in.Dst().IsVirtual():
@@ -188,17 +188,15 @@ func noteCall(f *mir.Func, call *mir.Instr) {
 
 // controlIntrinsic rewrites the two intrinsics of structured control flow that llc keeps until selection.
 func controlIntrinsic(f *mir.Func, in *mir.Instr) {
-	switch name := intrinsicName(f, in); {
+	switch name := f.IntrinsicName(in); {
 	case name == "end.cf" && len(in.Ops) == 2:
 		in.Op = isa.SI_END_CF
-		f.SetOps(in, in.Ops[1], mir.ImplicitDef(f.Exec()), deadSCC)
+		f.SetOps(in, in.Ops[1], mir.ImplicitDef(f.Exec()), mir.DeadSCC())
 	case name == "if.break" && len(in.Ops) == 4:
 		in.Op = isa.SI_IF_BREAK
-		f.SetOps(in, in.Ops[0], in.Ops[2], in.Ops[3], deadSCC)
+		f.SetOps(in, in.Ops[0], in.Ops[2], in.Ops[3], mir.DeadSCC())
 	}
 }
-
-var deadSCC = mir.Operand{Tag: mir.Tag{Flags: mir.FlagDef | mir.FlagImplicit | mir.FlagDead}, Reg: mir.SCC}
 
 // closeBlock ends a block that falls through with a branch, and one that leads nowhere with a return.
 func closeBlock(f *mir.Func, block *mir.Block, following []*mir.Block) {

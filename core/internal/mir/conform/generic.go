@@ -84,32 +84,18 @@ func (e *expander) typeOf(i int) mir.Type { return e.F.TypeOf(e.in.Reg(i)) }
 func (e *expander) name() string          { return e.F.Strings[e.in.Aux] }
 func (e *expander) result(r mir.Reg)      { e.Copy(e.in.Dst(), mir.Use(r)) }
 
-func (e *expander) elements(r mir.Reg) []mir.Operand {
-	t := e.F.TypeOf(r)
-	if !t.IsVector() {
-		return []mir.Operand{mir.Use(r)}
-	}
-	split := e.Emit(isa.G_UNMERGE_VALUES)
-	var uses []mir.Operand
-	for range t.Lanes() {
-		element := e.F.NewValue(t.Elem())
-		e.F.AddOps(split, mir.Def(element))
-		uses = append(uses, mir.Use(element))
-	}
-	e.F.AddOps(split, mir.Use(r))
-	return uses
-}
+func (e *expander) elements(r mir.Reg) []mir.Reg { return e.Parts(nil, e.F.TypeOf(r).Elem(), r) }
 
 // build defines the result from its elements.
-func (e *expander) build(elements []mir.Operand) {
+func (e *expander) build(elements []mir.Reg) {
 	if len(elements) != e.typeOf(0).Lanes() {
 		diag.Fail(e.Pos, "the operands of %s do not suit its result", e.name())
 	}
 	if len(elements) == 1 {
-		e.result(elements[0].Reg)
+		e.result(elements[0])
 		return
 	}
-	e.result(e.ValueOf(isa.G_BUILD_VECTOR, e.typeOf(0), elements...))
+	e.result(e.Value(isa.G_BUILD_VECTOR, e.typeOf(0), elements...))
 }
 
 func (e *expander) shuffle() {
@@ -118,34 +104,21 @@ func (e *expander) shuffle() {
 	if e.in.Ops[3].Kind == mir.KindText {
 		mask = strings.TrimSuffix(strings.TrimPrefix(e.F.NameOf(e.in.Ops[3]), "shufflemask("), ")")
 	}
-	var chosen []mir.Operand
+	var chosen []mir.Reg
 	for word := range strings.SplitSeq(mask, ",") {
 		if i, err := strconv.ParseUint(strings.TrimSpace(word), 10, 31); err == nil && int(i) < len(sources) {
 			chosen = append(chosen, sources[i])
 		} else {
-			chosen = append(chosen, mir.Use(e.Value(isa.G_IMPLICIT_DEF, e.typeOf(0).Elem())))
+			chosen = append(chosen, e.Value(isa.G_IMPLICIT_DEF, e.typeOf(0).Elem()))
 		}
 	}
 	e.build(chosen)
 }
 
-// cast changes a type for another of its size.
-func (e *expander) cast(t mir.Type, r mir.Reg) mir.Reg {
-	switch from := e.F.TypeOf(r); {
-	case from == t:
-		return r
-	case from.IsPointer():
-		return e.Value(isa.G_PTRTOINT, t, r)
-	case t.IsPointer():
-		return e.Value(isa.G_INTTOPTR, t, r)
-	}
-	return e.Value(isa.G_BITCAST, t, r)
-}
-
 func (e *expander) extract() {
 	whole, part := mir.Scalar(min(e.typeOf(1).Bits(), mir.MaxBits)), e.typeOf(0)
-	bits := e.Value(isa.G_LSHR, whole, e.cast(whole, e.in.Reg(1)), e.Constant(mir.S32, e.in.Ops[2].Imm))
-	e.result(e.cast(part, e.Value(isa.G_TRUNC, mir.Scalar(part.Bits()), bits)))
+	bits := e.Value(isa.G_LSHR, whole, e.Reinterpret(whole, e.in.Reg(1)), e.Constant(mir.S32, e.in.Ops[2].Imm))
+	e.result(e.Reinterpret(part, e.Value(isa.G_TRUNC, mir.Scalar(part.Bits()), bits)))
 }
 
 func (e *expander) rotate() {
@@ -189,7 +162,7 @@ func (e *expander) waveAddress() {
 	if !e.F.Target.Has(target.FlatScratch) {
 		pointer = e.Value(isa.G_UDIV, mir.S32, pointer, e.Constant(mir.S32, int64(e.F.Target.WaveSize)))
 	}
-	e.result(e.cast(e.typeOf(0), pointer))
+	e.result(e.Reinterpret(e.typeOf(0), pointer))
 }
 
 func (e *expander) exchangeWithSuccess() {
@@ -201,7 +174,7 @@ func (e *expander) exchangeWithSuccess() {
 // packedExchange has the new value and then the expected one in a vector.
 func (e *expander) packedExchange() {
 	values := e.elements(e.in.Reg(2))
-	e.Emit(isa.G_ATOMIC_CMPXCHG, e.in.Ops[0], e.in.Ops[1], values[len(values)-1], values[0]).Mem = e.mem()
+	e.Emit(isa.G_ATOMIC_CMPXCHG, e.in.Ops[0], e.in.Ops[1], mir.Use(values[len(values)-1]), mir.Use(values[0])).Mem = e.mem()
 }
 
 func (e *expander) mem() *mir.Mem {

@@ -22,7 +22,7 @@ var inputs = [...]struct{ intrinsic, key string }{
 // abiIntrinsic expands the intrinsics that llc leaves to its legalizer and gfxc lowers as it translates.
 func abiIntrinsic(f *mir.Func, in *mir.Instr) {
 	e := expander{f.Before(in), in}
-	name := intrinsicName(f, in)
+	name := f.IntrinsicName(in)
 	if name == "addrspacecast.nonnull" && e.hasOperands("r-r") {
 		in.Op = isa.G_ADDRSPACE_CAST
 		f.SetOps(in, in.Ops[0], in.Ops[2])
@@ -54,7 +54,7 @@ func addAperture(f *mir.Func, in *mir.Instr) {
 	case e.typeOf(1).Space() == target.Constant32Space:
 		high = e.Constant(mir.S32, int64(f.ABI.ConstantHighBits))
 	case f.Target.Has(target.ApertureRegs):
-		high = e.elements(e.Machine(isa.S_MOV_B64, mir.Def(f.NewValue(mir.V2S32)), mir.Use(register)).Dst())[1].Reg
+		high = e.elements(e.Machine(isa.S_MOV_B64, mir.Def(f.NewValue(mir.V2S32)), mir.Use(register)).Dst())[1]
 	case f.Options.CodeObjectVersion < 5:
 		f.Unsupported(in.Pos, "a cast to a flat pointer in MIR of code object version 4")
 	default:
@@ -79,18 +79,6 @@ func placeInLDS(f *mir.Func, in *mir.Instr) {
 		}
 	}
 	diag.Fail(in.Pos, "the IR module does not define this variable")
-}
-
-func isIntrinsic(in *mir.Instr) bool {
-	return in != nil && in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS
-}
-
-// intrinsicName returns the name of a target intrinsic without "amdgcn.", or "" for any other instruction.
-func intrinsicName(f *mir.Func, in *mir.Instr) string {
-	if !isIntrinsic(in) {
-		return ""
-	}
-	return strings.TrimPrefix(f.NameOf(in.Ops[in.NumDefs()]), "amdgcn.")
 }
 
 func (e *expander) input(key string, t mir.Type) mir.Reg {

@@ -117,7 +117,7 @@ func leaves(f *mir.Func, in *mir.Instr, done mir.Reg) mir.Reg {
 // plainBranch gives a divergent branch back its condition.
 func plainBranch(f *mir.Func, in *mir.Instr) {
 	b := f.Before(in)
-	switch name, n := intrinsicName(f, in), len(in.Ops); {
+	switch name, n := f.IntrinsicName(in), len(in.Ops); {
 	case name == "if" && n == 4:
 		b.Copy(in.Dst(), in.Ops[3])
 	case name == "else" && n == 4:
@@ -146,11 +146,11 @@ func branchOn(f *mir.Func, in *mir.Instr, condition mir.Reg, otherwise mir.Opera
 
 // dropMasks removes what plainBranch has made needless.
 func dropMasks(f *mir.Func, in *mir.Instr) {
-	name := intrinsicName(f, in)
+	name := f.IntrinsicName(in)
 	if in.Op == isa.COPY {
 		in.Ops = in.Ops[:2]
 	}
-	if name != "if" && name != "else" && name != "loop" && (in.Op < isa.SI_IF || in.Op > isa.SI_END_CF) {
+	if name != "if" && name != "else" && name != "loop" && !in.IsControl() {
 		return
 	}
 	b := f.Before(in)

@@ -81,10 +81,6 @@ func appendImplicit(list []mir.Operand, op isa.Op, stored []mir.Operand) []mir.O
 	return list
 }
 
-func isGeneric(f *mir.Func, in *mir.Instr) bool {
-	return in.Op.IsGeneric() || in.Op == isa.OPAQUE && strings.HasPrefix(f.Strings[in.Aux], "G_")
-}
-
 // mayFallThrough reports whether control can pass the last instruction of a block.
 func mayFallThrough(f *mir.Func, b *mir.Block) bool {
 	if b.Last == nil {
@@ -184,7 +180,7 @@ func shapeFault(in *mir.Instr) string {
 	if in.Op == isa.G_UNMERGE_VALUES && (in.NumDefs() < 2 || len(explicit) != in.NumDefs()+1) {
 		return "two or more results and one source"
 	}
-	if in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS &&
+	if in.IsIntrinsic() &&
 		at(explicit, in.NumDefs()).Kind != mir.KindIntrinsic {
 		return "intrinsic(@llvm...) after its name"
 	}

@@ -114,7 +114,7 @@ func (p *Printer) lendClasses() {
 	start := len(p.out)
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
-			if !in.Op.IsMachine() && (in.Op < isa.SI_IF || in.Op > isa.SI_END_CF) && in.Op != isa.INLINEASM {
+			if !in.Op.IsMachine() && !in.IsControl() && in.Op != isa.INLINEASM {
 				continue
 			}
 			for i, o := range in.Ops {
@@ -139,7 +139,7 @@ func (p *Printer) lendClasses() {
 func bankFor(f *mir.Func, in *mir.Instr, i int) mir.Bank {
 	files := at(in.Op.Desc().Operands, i).Files
 	switch bank := f.BankOf(in.Reg(i)); {
-	case f.TypeOf(in.Reg(i)) == mir.S1 || files&isa.LaneMask != 0 || in.Op >= isa.SI_IF && in.Op <= isa.SI_END_CF:
+	case f.TypeOf(in.Reg(i)) == mir.S1 || files&isa.LaneMask != 0 || in.IsControl():
 		return mir.LaneMask
 	case files&isa.Registers == isa.SGPR:
 		return mir.SGPR

@@ -90,7 +90,7 @@ func showsType(f *mir.Func, in *mir.Instr, i int) bool {
 	if signature := mir.Signature(in.Op); i < len(signature) {
 		return !slices.Contains([]byte(signature[:i]), signature[i])
 	}
-	if in.Op != isa.OPAQUE || !isGeneric(f, in) || in.Ops[i].IsDef() {
+	if in.Op != isa.OPAQUE || !f.IsGeneric(in) || in.Ops[i].IsDef() {
 		return true
 	}
 	for _, earlier := range in.Ops[in.NumDefs():i] {

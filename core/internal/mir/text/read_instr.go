@@ -33,8 +33,8 @@ func (r *Reader) instr() {
 	}
 	r.block.Insert(in, nil)
 	r.pasted.instrs = append(r.pasted.instrs, read)
-	r.generic = r.generic || isGeneric(r.f, in)
-	r.structured = r.structured || in.Op >= isa.SI_IF && in.Op <= isa.SI_END_CF
+	r.generic = r.generic || r.f.IsGeneric(in)
+	r.structured = r.structured || in.IsControl()
 	if r.accept("::") {
 		in.Mem = r.memoryOperands()
 	}

@@ -104,7 +104,7 @@ func (v *Verifier) partsFill(parts []mir.Operand, whole mir.Type) bool {
 
 // genericBanks checks that no value reaches an SGPR from a VGPR but through the opcode for that.
 func (v *Verifier) genericBanks(in *mir.Instr) {
-	if in.Op == isa.G_AMDGPU_READANYLANE || in.Op >= isa.G_INTRINSIC && in.Op <= isa.G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS ||
+	if in.Op == isa.G_AMDGPU_READANYLANE || in.IsIntrinsic() ||
 		in.NumDefs() == 0 || v.f.BankOf(in.Dst()) != mir.SGPR {
 		return
 	}

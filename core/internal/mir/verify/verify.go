@@ -209,7 +209,7 @@ func (v *Verifier) instr(in *mir.Instr) {
 	switch {
 	case in.Op.IsGeneric() && has&mir.Selected != 0:
 		v.report(in, "a generic instruction is left after selection")
-	case in.Op >= isa.SI_IF && in.Op <= isa.SI_END_CF && has&mir.ExecLowered != 0:
+	case in.IsControl() && has&mir.ExecLowered != 0:
 		v.report(in, "control flow is not lowered")
 	case in.IsPhi() && has&mir.Allocated != 0:
 		v.report(in, "a phi is left after allocation")
