@@ -3,15 +3,9 @@ package main
 import (
 	"fmt"
 	"math"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	esbuild "github.com/evanw/esbuild/pkg/api"
 )
 
 const (
@@ -19,8 +13,6 @@ const (
 	native    = benchDir + "/gfxc"
 	llc       = "llc-22"
 	kernelDir = "core/testdata/kernels"
-	// timedRuns is how often each program runs; the least time counts.
-	timedRuns = 5
 )
 
 // benchFlags choose the target of every timing.
@@ -80,129 +72,4 @@ func geometricMean(ratios []float64) float64 {
 		sum += math.Log(ratio)
 	}
 	return math.Exp(sum / float64(len(ratios)))
-}
-
-func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
-
-// A timer measures one compiler's CPU time, less what it takes to start.
-type timer struct {
-	program string
-	startUp time.Duration
-}
-
-func newTimer(program string) (timer, error) {
-	trivial := benchDir + "/trivial.ll"
-	if err := os.WriteFile(trivial, []byte("define void @f() {\n  ret void\n}\n"), 0o644); err != nil {
-		return timer{}, err
-	}
-	startUp, err := timer{program: program}.time(trivial, benchFlags)
-	return timer{program, startUp}, err
-}
-
-// time never gives less than a millisecond, below which the clock says little.
-func (t timer) time(file string, flags []string) (time.Duration, error) {
-	least := time.Duration(math.MaxInt64)
-	for range timedRuns {
-		cmd := exec.Command(t.program, append([]string{file, "-o", "-"}, flags...)...)
-		if err := run(cmd); err != nil {
-			return 0, err
-		}
-		least = min(least, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
-	}
-	return max(least-t.startUp, time.Millisecond), nil
-}
-
-// timeBoth returns gfxc's and llc's times for each file.
-func timeBoth(files, flags []string) (times [2][]time.Duration, err error) {
-	for i, program := range [...]string{native, llc} {
-		timer, err := newTimer(program)
-		if err != nil {
-			return times, err
-		}
-		for _, file := range files {
-			took, err := timer.time(file, flags)
-			if err != nil {
-				return times, err
-			}
-			times[i] = append(times[i], took)
-		}
-	}
-	return times, nil
-}
-
-func benchSpeed(kernels []string) error {
-	times, err := timeBoth(kernels, benchFlags)
-	if err != nil {
-		return err
-	}
-	var ratios []float64
-	for i := range kernels {
-		ratios = append(ratios, float64(times[1][i])/float64(times[0][i]))
-	}
-	figure(fmt.Sprintf("Native speed beside llc, %d kernels one by one", len(kernels)), "%.1fx", geometricMean(ratios))
-	return nil
-}
-
-func benchModule(file string, flags []string) error {
-	times, err := timeBoth([]string{file}, flags)
-	if err != nil {
-		return err
-	}
-	ours, theirs := milliseconds(times[0][0]), milliseconds(times[1][0])
-	figure("Native speed beside llc, "+filepath.Base(file), "%.1fx (%.0f ms, llc %.0f ms)", theirs/ours, ours, theirs)
-
-	var peaks [2]float64
-	for i, program := range [...]string{native, llc} {
-		if peaks[i], err = peakMegabytes(program, append([]string{file, "-o", "-"}, flags...)); err != nil {
-			return err
-		}
-	}
-	figure("Peak memory over llc's, "+filepath.Base(file), "%.2f (%.0f MB, llc %.0f MB)", peaks[0]/peaks[1], peaks[0], peaks[1])
-	return nil
-}
-
-// peakMegabytes asks GNU time, because a direct child's peak starts from this process's own.
-func peakMegabytes(program string, args []string) (float64, error) {
-	report := benchDir + "/peak.txt"
-	if err := run(exec.Command("time", append([]string{"-f", "%M", "-o", report, program}, args...)...)); err != nil {
-		return 0, err
-	}
-	text, err := os.ReadFile(report)
-	if err != nil {
-		return 0, err
-	}
-	kilobytes, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
-	return kilobytes / 1024, err
-}
-
-func benchWasm(file string) error {
-	// The script imports the package by its name, which Node resolves to dist/npm from inside the checkout.
-	const script = benchDir + "/warm.js"
-	if _, err := bundle(esbuild.BuildOptions{
-		EntryPoints: []string{"wasm/bench.ts"},
-		Platform:    esbuild.PlatformNode,
-		Format:      esbuild.FormatESModule,
-		Packages:    esbuild.PackagesExternal,
-		Outfile:     script,
-		Write:       true,
-	}); err != nil {
-		return err
-	}
-	cmd := command(nil, "node", append([]string{script, file}, benchFlags...)...)
-	cmd.Stdout = nil
-	output, err := cmd.Output()
-	if err != nil {
-		return fmt.Errorf("%s: %w", script, err)
-	}
-	ours, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
-	if err != nil {
-		return err
-	}
-	times, err := timeBoth([]string{file}, benchFlags)
-	if err != nil {
-		return err
-	}
-	theirs := milliseconds(times[1][0])
-	figure("Warm wasm in Node beside native llc, "+filepath.Base(file), "%.1fx (%.0f ms, llc %.0f ms)", theirs/ours, ours, theirs)
-	return nil
 }

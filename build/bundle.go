@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -72,4 +73,28 @@ func literal(value any) string {
 		panic(err)
 	}
 	return string(text)
+}
+
+// writeModules bundles entry points into a folder, as ES modules that can be read.
+func writeModules(dir string, options esbuild.BuildOptions, entries ...string) error {
+	options.EntryPoints, options.Outdir = entries, dir
+	options.Format, options.Write = esbuild.FormatESModule, true
+	_, err := bundle(options)
+	return err
+}
+
+// runScript runs a TypeScript file in Node and returns what it prints. The file may import npm packages, and the
+// package gfxc too, which Node resolves to dist/npm from inside the checkout.
+func runScript(entry string, args ...string) ([]byte, error) {
+	const dir = "dist/scripts"
+	options := esbuild.BuildOptions{Platform: esbuild.PlatformNode, Packages: esbuild.PackagesExternal}
+	if err := writeModules(dir, options, entry); err != nil {
+		return nil, err
+	}
+	script := filepath.Join(dir, strings.TrimSuffix(filepath.Base(entry), ".ts")+".js")
+	var output bytes.Buffer
+	cmd := command(nil, "node", append([]string{script}, args...)...)
+	cmd.Stdout = &output
+	err := run(cmd)
+	return output.Bytes(), err
 }

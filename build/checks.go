@@ -138,13 +138,7 @@ func testWeb() error {
 		return err
 	}
 	// Node 20 cannot import TypeScript, so the modules that have unit tests are bundled for it.
-	_, err := bundle(esbuild.BuildOptions{
-		EntryPoints: []string{"site/test/units.ts"},
-		Format:      esbuild.FormatESModule,
-		Outdir:      "dist/test",
-		Write:       true,
-	})
-	if err != nil {
+	if err := writeModules("dist/test", esbuild.BuildOptions{}, "site/test/units.ts"); err != nil {
 		return err
 	}
 	files, err := filepath.Glob("*/test/*.test.js")

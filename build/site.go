@@ -39,7 +39,7 @@ func buildSite() error {
 	}
 	wasmName := "gfxc-" + digest(wasm) + ".wasm.gz"
 	defines := worker.defines()
-	defines["TARGETS"] = literal(append([]core.Target{}, core.Targets()...))
+	defines["TARGETS"] = literal(core.Targets())
 	defines["EDITOR_STYLES"] = literal(editorStyles)
 	defines["WASM_FILE"] = literal(wasmName)
 	defines["WASM_BYTES"] = literal(len(wasm))
@@ -60,30 +60,6 @@ func buildSite() error {
 	}
 	log.Printf("%s: %d files; the wasm is %d KB gzipped", siteDir, len(files), len(wasm)/1000)
 	return writeSite(files)
-}
-
-// compressedWasm uses libdeflate, whose files are a fifteenth smaller than compress/gzip's best. That takes
-// seconds, so the result is kept until the wasm changes.
-func compressedWasm() ([]byte, error) {
-	const script = `import { readFileSync, writeFileSync } from "node:fs";
-		import { gzip } from "libdeflate";
-		writeFileSync(process.argv[2], gzip(readFileSync(process.argv[1]), 12));`
-	wasm, err := os.ReadFile(jsWasm)
-	if err != nil {
-		return nil, err
-	}
-	kept := filepath.Join(linkedDir, digest(wasm)+".gz")
-	if compressed, err := os.ReadFile(kept); err == nil {
-		return compressed, nil
-	}
-	older, _ := filepath.Glob(filepath.Join(linkedDir, "*.gz"))
-	for _, name := range older {
-		os.Remove(name)
-	}
-	if err := run(command(nil, "node", "--input-type=module", "--eval", script, jsWasm, kept)); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(kept)
 }
 
 func digest(data []byte) string {

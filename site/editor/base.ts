@@ -12,7 +12,8 @@ import {
   ViewPlugin,
   type ViewUpdate,
 } from "@codemirror/view";
-import { type Language, tokens } from "../highlight/tokens";
+import type { Language } from "../highlight/language";
+import { tokens } from "../highlight/tokens";
 import { h } from "../ui/dom";
 
 /** Gives an editor's language, which may change with its text. */

@@ -2,30 +2,10 @@
 
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
-import type { CompiledFunction } from "../../wasm/api";
-import { codeFilter, type Language, outputLanguage } from "../highlight/tokens";
 import { Store } from "../state/store";
 import { baseExtensions, changeBetween, createEditor, languageOf, readOnly, scrollToPosition } from "./base";
+import type { Excerpt } from "./excerpt";
 import { Layer } from "./layer";
-
-export interface Excerpt {
-  text: string;
-  language: Language;
-  /** For each line of text, its number in the whole output. */
-  lines: number[];
-}
-
-/** Cuts one function, or all if there is none, out of the compiler's output. */
-export function excerpt(output: string, only: CompiledFunction | undefined, directives: boolean): Excerpt {
-  const language = outputLanguage(output);
-  const all = output.trimEnd().split(/\r?\n/);
-  const keep = directives || language !== "asm" ? () => true : codeFilter();
-  const lines: number[] = [];
-  for (let line = only?.firstLine ?? 1; line <= Math.min(only?.lastLine ?? all.length, all.length); line++) {
-    if (keep(all[line - 1] ?? "")) lines.push(line);
-  }
-  return { text: lines.map((line) => all[line - 1]).join("\n"), language, lines };
-}
 
 const setExcerpt = StateEffect.define<Excerpt>();
 

@@ -4,7 +4,7 @@ import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from 
 import { EditorState, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Diagnostic } from "../../wasm/api";
-import { isMir } from "../state/flags";
+import { isMir } from "../highlight/language";
 import { baseExtensions, createEditor, languageOf, readOnly, scrollToPosition } from "./base";
 import { Layer } from "./layer";
 
@@ -33,10 +33,8 @@ const pasteShowsStart = EditorState.transactionFilter.of((transaction) => {
     : transaction;
 });
 
-export interface SourceEvents {
-  /** pasted is set if the edit brought in a block of text rather than a keystroke's worth. */
-  onEdit(text: string, pasted: boolean): void;
-}
+/** pasted is set if the edit brought in a block of text rather than a keystroke's worth. */
+type OnEdit = (text: string, pasted: boolean) => void;
 
 export class SourceEditor {
   readonly host: HTMLElement;
@@ -44,7 +42,7 @@ export class SourceEditor {
   readonly #underlines = new Layer();
   #text: string;
 
-  constructor(text: string, editable: boolean, { onEdit }: SourceEvents) {
+  constructor(text: string, editable: boolean, onEdit: OnEdit) {
     this.#text = text;
     ({ host: this.host, view: this.view } = createEditor(text, [
       mir,

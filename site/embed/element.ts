@@ -3,7 +3,8 @@
 import { withAttributes } from "../state/attributes";
 import { encodeLink } from "../state/link";
 import { EMPTY_STATE } from "../state/state";
-import { h, messageOf } from "../ui/dom";
+import { h } from "../ui/dom";
+import { messageOf } from "../ui/errors";
 import { codeOf, upgradeCodeBlocks } from "./code-blocks";
 import { isTheme, type SizeMessage, type Theme, type ThemeMessage } from "./messages";
 

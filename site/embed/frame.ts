@@ -4,7 +4,8 @@ import { Playground } from "../playground/playground";
 import { withAttributes } from "../state/attributes";
 import { decodeLink, encodeLink } from "../state/link";
 import { EMPTY_STATE, type State } from "../state/state";
-import { byId, h, messageOf } from "../ui/dom";
+import { byId, h } from "../ui/dom";
+import { messageOf } from "../ui/errors";
 import { isTheme, type SizeMessage, type ThemeMessage } from "./messages";
 import { sharedCompiler } from "./shared-compiler";
 

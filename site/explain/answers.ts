@@ -2,16 +2,6 @@
 
 import type { ExplainedInstruction, ExplainedValue, Explanation, Result, SourceFile } from "../../wasm/api";
 
-function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
-
 export class Answers {
   readonly #byLine: Map<number, ExplainedInstruction>;
   readonly #byIrLine: Map<number, ExplainedInstruction[]>;
@@ -27,8 +17,8 @@ export class Answers {
   ) {
     const { instructions, values } = explanation;
     this.#byLine = new Map(instructions.map((instruction) => [instruction.line, instruction]));
-    this.#byIrLine = groupBy(instructions, ({ irLine }) => irLine);
-    this.#valuesByName = groupBy(values, ({ name }) => name);
+    this.#byIrLine = Map.groupBy(instructions, ({ irLine }) => irLine);
+    this.#valuesByName = Map.groupBy(values, ({ name }) => name);
     let begun = 0;
     this.#functionAt = source.split("\n").map((line) => (/^[^;%]*\bdefine\s/.test(line) ? ++begun : begun));
     this.#assembly = result.assembly.split("\n");

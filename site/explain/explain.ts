@@ -4,6 +4,7 @@
  */
 
 import { StateEffect } from "@codemirror/state";
+import { redrawGutters } from "../editor/gutter";
 import { compileState } from "../playground/compile-loop";
 import type { Playground } from "../playground/playground";
 import { latestOnly } from "../state/latest-only";
@@ -36,7 +37,7 @@ export function addAnswers(playground: Playground): void {
   const pressure = pressureGutter(listing, current);
   source.view.dispatch({ effects: StateEffect.appendConfig.of([tint, irTooltips(playground, current)]) });
   listing.view.dispatch({
-    effects: StateEffect.appendConfig.of([pressure.extension, nameUses, labelLinks, isaTooltips(playground, current)]),
+    effects: StateEffect.appendConfig.of([pressure, nameUses, labelLinks, isaTooltips(playground, current)]),
   });
   const links = linkLines(playground, current);
   const key = uniformityKey();
@@ -50,7 +51,7 @@ export function addAnswers(playground: Playground): void {
       if (answers) key.hidden = answers.explanation.values.length === 0;
       if (answers || !output.value.busy) {
         source.view.dispatch({});
-        pressure.redraw();
+        redrawGutters(listing.view);
       }
       links.refresh();
     }),

@@ -1,70 +1,22 @@
-/** The tooltips over the IR and the ISA. Ctrl+I and a tap bring them up without a pointer. */
+/** What the tooltips over the IR and the ISA say. */
 
 import type { Extension } from "@codemirror/state";
-import {
-  activateHover,
-  closeHoverTooltips,
-  EditorView,
-  hoverTooltip,
-  keymap,
-  type Tooltip,
-  tooltips,
-} from "@codemirror/view";
 import type { Description, ExplainedInstruction, ExplainedValue, Reason } from "../../wasm/api";
 import { tokens } from "../highlight/tokens";
 import type { Playground } from "../playground/playground";
 import { button, type Child, h } from "../ui/dom";
 import type { Answers, CurrentAnswers } from "./answers";
+import { answerTooltips } from "./tooltip";
 
 const MOST_LINES = 8;
 
-const REASON_TITLES: Record<string, string> = {
+const REASON_TITLES: Record<Reason["kind"], string> = {
   wait: "Why it waits",
   hazard: "The hazard",
   vgpr: "Why a VGPR",
   clobber: "Why not a scalar load",
   spill: "Why a spill",
 };
-
-type Source = (view: EditorView, position: number) => Promise<Child[]> | Child[];
-
-function answerTooltips(source: Source): Extension {
-  const tooltip = hoverTooltip(
-    async (view, position): Promise<Tooltip | null> => {
-      const line = view.state.doc.lineAt(position);
-      const before = /\S*$/.exec(line.text.slice(0, position - line.from))?.[0] ?? "";
-      const after = /^\S*/.exec(line.text.slice(position - line.from))?.[0] ?? "";
-      const children = (await source(view, position)).filter(Boolean);
-      if (children.length === 0) return null;
-      const dom = h("div", { class: "answer", role: "tooltip" }, ...children);
-      return { pos: position - before.length, end: position + after.length, create: () => ({ dom }) };
-    },
-    { hideOnChange: true, hoverTime: 350 },
-  );
-  function ask(view: EditorView): boolean {
-    activateHover(view, view.state.selection.main.head, 1, {
-      tooltip,
-      until: (change) => change.selection !== undefined,
-    });
-    return true;
-  }
-  function close(view: EditorView): boolean {
-    view.dispatch({ effects: closeHoverTooltips });
-    return false;
-  }
-  return [
-    tooltip,
-    tooltips({ position: "fixed" }),
-    keymap.of([
-      { key: "Mod-i", run: ask },
-      { key: "Escape", run: close },
-    ]),
-    EditorView.domEventHandlers({
-      click: (event, view) => void ((event as PointerEvent).pointerType === "touch" && ask(view)),
-      blur: (_, view) => void (view.dom.querySelector(".answer:hover") || close(view)),
-    }),
-  ];
-}
 
 function section(title: string, ...children: Child[]): HTMLElement {
   return h("section", {}, h("h3", {}, title), ...children);
@@ -102,7 +54,7 @@ function chainRows(playground: Playground, answers: Answers, value: ExplainedVal
 function reasonSection(playground: Playground, answers: Answers, reason: Reason): HTMLElement {
   const value = answers.explanation.values[(reason.value ?? 0) - 1];
   return section(
-    REASON_TITLES[reason.kind] ?? reason.kind,
+    REASON_TITLES[reason.kind],
     h("p", {}, reason.text),
     ...some(reason.lines, (line) =>
       quote(`ISA ${line}`, answers.assemblyLine(line), () => playground.listing.select(line)),

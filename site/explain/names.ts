@@ -7,13 +7,13 @@ import { tokens } from "../highlight/tokens";
 import { positionUnder } from "./pointer";
 
 /** A label, or the registers from first to last of one file. */
-export interface Name {
+interface Name {
   file: string;
   first: number;
   last: number;
 }
 
-export interface NameAt extends Name {
+interface NameAt extends Name {
   from: number;
   to: number;
 }
@@ -34,7 +34,7 @@ function namesIn(view: EditorView, line: { from: number; text: string }): NameAt
     .map(({ from, to }) => ({ ...parseName(line.text.slice(from, to)), from: line.from + from, to: line.from + to }));
 }
 
-export function nameAt(view: EditorView, position: number | undefined): NameAt | undefined {
+function nameAt(view: EditorView, position: number | undefined): NameAt | undefined {
   if (position === undefined) return undefined;
   return namesIn(view, view.state.doc.lineAt(position)).find(({ from, to }) => from <= position && position <= to);
 }

@@ -1,7 +1,8 @@
 /** The gutter that plots the registers live at each instruction. */
 
-import { type Extension, StateEffect } from "@codemirror/state";
-import { GutterMarker, gutter } from "@codemirror/view";
+import type { Extension } from "@codemirror/state";
+import { GutterMarker } from "@codemirror/view";
+import { outsideGutter } from "../editor/gutter";
 import type { Listing } from "../editor/listing";
 import { h } from "../ui/dom";
 import type { CurrentAnswers } from "./answers";
@@ -33,8 +34,7 @@ class Bars extends GutterMarker {
   }
 }
 
-export function pressureGutter(listing: Listing, current: CurrentAnswers): { extension: Extension; redraw(): void } {
-  const redraw = StateEffect.define<null>();
+export function pressureGutter(listing: Listing, current: CurrentAnswers): Extension {
   let scaled: { lines: number[]; scale: number } | undefined;
 
   function scale(): number {
@@ -48,14 +48,11 @@ export function pressureGutter(listing: Listing, current: CurrentAnswers): { ext
     return scaled.scale;
   }
 
-  const extension = gutter({
+  return outsideGutter({
     class: "pressure-gutter",
     lineMarker(_, line) {
       const instruction = current()?.instruction(listing.lineAt(line.from));
       return instruction ? new Bars(instruction.liveVgprs, instruction.liveSgprs, scale()) : null;
     },
-    lineMarkerChange: (update) =>
-      update.transactions.some(({ effects }) => effects.some((effect) => effect.is(redraw))),
   });
-  return { extension, redraw: () => listing.view.dispatch({ effects: redraw.of(null) }) };
 }

@@ -1,10 +1,9 @@
 /** The editors' side of syntax.json. highlight.go is the generator's. */
 
+import type { Language } from "./language";
 import syntax from "./syntax.json";
 
-export type Language = "llvm" | "mir" | "asm" | "c";
-
-export interface Token {
+interface Token {
   kind: string;
   from: number;
   to: number;
@@ -26,21 +25,4 @@ export function tokens(language: Language, line: string): Token[] {
     if (kind) found.push({ kind, from: to - match[0].trimStart().length, to });
   }
   return found;
-}
-
-export function outputLanguage(output: string): Language {
-  return output.startsWith("---") ? "mir" : "asm";
-}
-
-const directive = new RegExp(syntax.directive);
-const metadataStart = new RegExp(syntax.metadataStart);
-const metadataEnd = new RegExp(syntax.metadataEnd);
-
-/** Returns a test that is true of labels and instructions. It must be given the lines in order. */
-export function codeFilter(): (line: string) => boolean {
-  let inMetadata = false;
-  return (line) => {
-    inMetadata = (inMetadata || metadataStart.test(line)) && !metadataEnd.test(line);
-    return !inMetadata && !directive.test(line);
-  };
 }

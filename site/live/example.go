@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"io"
@@ -45,10 +46,7 @@ func renderExample(out io.Writer, block *block) error {
 		return err
 	}
 	if settings["view"] == "compare" {
-		otherCPU := settings["other-cpu"]
-		if otherCPU == "" {
-			otherCPU = settings["cpu"]
-		}
+		otherCPU := cmp.Or(settings["other-cpu"], settings["cpu"])
 		if _, err := compile(block, otherCPU, settings["other-wave"], settings["other-flags"]); err != nil {
 			return err
 		}

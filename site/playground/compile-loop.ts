@@ -5,7 +5,7 @@ import { failedResult, type Timed } from "../../wasm/compiler";
 import { optionsOf, withoutCpu } from "../state/flags";
 import { latestOnly } from "../state/latest-only";
 import type { State } from "../state/state";
-import { messageOf } from "../ui/dom";
+import { firstError, messageOf } from "../ui/errors";
 import type { Playground } from "./playground";
 
 const TIME_LIMIT_SECONDS = 120;
@@ -13,10 +13,6 @@ const TIME_LIMIT_SECONDS = 120;
 /** The pause after a keystroke grows with the text, whose every compile has to be copied to the worker. */
 function pauseMilliseconds(source: string): number {
   return Math.min(15 + source.length / 2000, 600);
-}
-
-export function succeeded(result: Result): boolean {
-  return result.diagnostics.every(({ severity }) => severity !== "error");
 }
 
 /** Compiles under the time limit. It gives undefined if cancelled, and any other failure as a diagnostic. */
@@ -72,7 +68,7 @@ export class CompileLoop {
     if (adopt) state.update({ cpu: result.inputCpu, waveSize: 0, flags: withoutCpu(compiled.flags) });
     if (signal.aborted) return;
 
-    const good = succeeded(result) ? { result, state: compiled, milliseconds } : output.value.good;
+    const good = firstError(result.diagnostics) ? output.value.good : { result, state: compiled, milliseconds };
     output.update({ latest: result, good, busy: false, loaded: 1 });
   }
 }

@@ -9,16 +9,17 @@ export function functionMenu(playground: Playground): HTMLElement {
   const onchange = () => state.update({ function: menu.value });
   const menu: HTMLSelectElement = h("select", { class: "functions", "aria-label": "Function", hidden: true, onchange });
   let demangle: ((name: string) => string) | undefined;
+  const titleOf = (name: string) => demangle?.(name) ?? name;
 
   function render(): void {
     const functions = output.value.good?.result.functions ?? [];
     const group = (label: string, kernels: boolean) => {
       const members = functions.filter(({ kernel }) => kernel === kernels);
-      const options = members.map(({ name }) => h("option", { value: name }, demangle?.(name) ?? name));
+      const options = members.map(({ name }) => h("option", { value: name }, titleOf(name)));
       return options.length > 0 && h("optgroup", { label }, ...options);
     };
     const first = functions.find(({ kernel }) => kernel) ?? functions[0];
-    const whole = `Whole module (figures for ${first && (demangle?.(first.name) ?? first.name)})`;
+    const whole = `Whole module (figures for ${titleOf(first?.name ?? "")})`;
     setChildren(menu, [group("Kernels", true), group("Functions", false), h("option", { value: WHOLE_MODULE }, whole)]);
     menu.value = playground.shownFunction()?.name ?? WHOLE_MODULE;
     menu.hidden = functions.length < 2;

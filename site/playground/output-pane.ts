@@ -1,9 +1,10 @@
 /** The right pane: the views' tabs, the figures, and the ISA or the view that is open. */
 
-import { excerpt } from "../editor/listing";
+import { excerpt } from "../editor/excerpt";
 import { latestOnly } from "../state/latest-only";
 import { VIEWS, type View } from "../state/state";
-import { button, h, messageOf, setPressed } from "../ui/dom";
+import { button, h, setPressed } from "../ui/dom";
+import { messageOf } from "../ui/errors";
 import { copyButton, download } from "../ui/export";
 import { figures } from "./figures";
 import { functionMenu } from "./function-menu";

@@ -2,7 +2,8 @@
 
 import { EXAMPLES } from "../examples/examples";
 import { EMPTY_STATE } from "../state/state";
-import { button, byId, h, messageOf } from "../ui/dom";
+import { button, byId, h } from "../ui/dom";
+import { firstError, messageOf } from "../ui/errors";
 import { type Host, Playground } from "./playground";
 import { findStart, Workspace } from "./workspace";
 
@@ -68,7 +69,7 @@ async function openFile(playground: Playground, workspace: Workspace, file: File
     if (file.size > FILE_LIMIT_MB << 20) throw new Error(`it is over the limit of ${FILE_LIMIT_MB} MB`);
     const compiler = await playground.compiler();
     const { text, diagnostics } = (await compiler.call("decode", [new Uint8Array(await file.arrayBuffer())])).value;
-    const error = diagnostics.find(({ severity }) => severity === "error");
+    const error = firstError(diagnostics);
     if (error) throw new Error(error.message);
     const { cpu, waveSize, view } = playground.state.value;
     await workspace.open({ ...EMPTY_STATE, source: text, cpu, waveSize, view }, { fromFile: true });

@@ -22,7 +22,7 @@ export interface Host {
 }
 
 /** A compile that gave code, and the state that it was made from. */
-export interface Compiled {
+interface Compiled {
   result: Result;
   state: State;
   milliseconds: number;
@@ -54,17 +54,14 @@ export class Playground {
     initial: State,
   ) {
     this.state = new Store(initial);
-    this.source = new SourceEditor(initial.source, host.editable, {
-      onEdit: (source, pasted) => {
-        if (pasted) this.#loop.adoptInputTarget();
-        this.state.update({ source });
-      },
+    this.source = new SourceEditor(initial.source, host.editable, (source, pasted) => {
+      if (pasted) this.#loop.adoptInputTarget();
+      this.state.update({ source });
     });
     this.state.watch(["source"], () => this.source.setText(this.state.value.source));
     this.#loop = new CompileLoop(this);
 
-    const controls = targetControls(this.state, this.output);
-    this.toolbar = h("div", { class: "toolbar" }, ...controls);
+    this.toolbar = h("div", { class: "toolbar" }, ...targetControls(this.state, this.output));
     const panes = h("div", { class: "panes" });
     panes.append(sourcePane(this), splitter(panes), outputPane(this));
     this.state.render(["view"], () => panes.setAttribute("data-view", this.state.value.view));

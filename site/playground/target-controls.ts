@@ -13,13 +13,9 @@ export function findTarget(cpu: string): Target | undefined {
 
 /** Makes the menu's entries, grouped by family, the newest first. */
 export function targetOptions(): HTMLOptGroupElement[] {
-  const families = new Map<string, HTMLOptGroupElement>();
-  for (const { name, family, products } of TARGETS) {
-    const group = families.get(family) ?? h("optgroup", { label: family });
-    families.set(family, group);
-    group.append(h("option", { value: name }, products ? `${name}: ${products}` : name));
-  }
-  return [...families.values()].reverse();
+  const option = ({ name, products }: Target) => h("option", { value: name }, products ? `${name}: ${products}` : name);
+  const families = Map.groupBy(TARGETS, ({ family }) => family);
+  return [...families].reverse().map(([label, targets]) => h("optgroup", { label }, ...targets.map(option)));
 }
 
 export function flagsField(name: string, oninput: () => void): HTMLInputElement {

@@ -7,12 +7,13 @@ import { EXAMPLES } from "../examples/examples";
 import { listDrafts, newDraftId, readDraft, saveDraft } from "../state/drafts";
 import { decodeLink, encodeLink, LONGEST_LINK } from "../state/link";
 import { EMPTY_STATE, STATE_KEYS, type State } from "../state/state";
-import { button, messageOf } from "../ui/dom";
+import { button } from "../ui/dom";
+import { messageOf } from "../ui/errors";
 import type { Playground } from "./playground";
 
 const SAVE_PAUSE_MILLISECONDS = 200;
 
-export interface Start {
+interface Start {
   state: State;
   draftId?: string;
   /** Why the address could not be opened. */

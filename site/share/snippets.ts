@@ -1,7 +1,7 @@
 /** The forms in which an example goes into somebody else's page. */
 
+import { isMir } from "../highlight/language";
 import { attributesOf } from "../state/attributes";
-import { isMir } from "../state/flags";
 import type { State } from "../state/state";
 
 /**
@@ -39,7 +39,7 @@ function fence(language: string, code: string): string {
   return `${ticks}${language}\n${code.trimEnd()}\n${ticks}`;
 }
 
-export interface StaticOutput {
+interface StaticOutput {
   code: string;
   language: string;
   cpu: string;

@@ -1,10 +1,11 @@
 /** llc's command lines: the flags field, a test's RUN lines, and the command that matches the page. */
 
 import type { Options } from "../../wasm/api";
+import { isMir } from "../highlight/language";
 import type { State } from "./state";
 
 /** Splits as a shell does, for the quoting that flags need. */
-export function splitFlags(flags: string): string[] {
+function splitFlags(flags: string): string[] {
   const words = flags.match(/(?:[^\s"']|"[^"]*"|'[^']*'|["'])+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
@@ -58,10 +59,6 @@ export function runLines(source: string): RunLine[] {
     found.set(`${cpu} ${flags}`, { cpu, flags });
   }
   return [...found.values()];
-}
-
-export function isMir(source: string): boolean {
-  return /^(?:name:[ \t]+[^\s;]|body:[ \t]+\|)/m.test(source);
 }
 
 /** Writes the llc command for a state. cpu is the processor that the compile settled on. */

@@ -3,7 +3,7 @@
 export type Child = Node | string | false | null | undefined;
 
 /** Attributes, and listeners under names such as onclick. An attribute that is false or undefined is left out. */
-export type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
 
 export function h<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -45,8 +45,4 @@ export function byId(id: string): HTMLElement {
   const element = document.getElementById(id);
   if (!element) throw new Error(`the page has no #${id}`);
   return element;
-}
-
-export function messageOf(error: unknown): string {
-  return (error as Error).message ?? String(error);
 }

@@ -4,7 +4,7 @@ import { Change, diff } from "@codemirror/merge";
 import type { Extension } from "@codemirror/state";
 import { lineNumbers } from "@codemirror/view";
 import { baseExtensions, languageOf, readOnly } from "../editor/base";
-import type { Language } from "../highlight/tokens";
+import type { Language } from "../highlight/language";
 
 /** The default limit lumps scattered edits together; the timeout keeps a large diff from stalling the page. */
 const SEARCH = { scanLimit: 1e9, timeout: 150 };

@@ -1,8 +1,8 @@
 /** One side of a comparison: its instructions in a common layout, and its figures. */
 
 import type { CompiledFunction, Result } from "../../../wasm/api";
-import { excerpt } from "../../editor/listing";
-import { codeFilter, type Language } from "../../highlight/tokens";
+import { codeFilter, excerpt } from "../../editor/excerpt";
+import type { Language } from "../../highlight/language";
 
 export interface Side {
   text: string;

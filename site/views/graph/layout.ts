@@ -26,7 +26,7 @@ export interface Route {
   points: Point[];
 }
 
-export interface Layout {
+interface Layout {
   /** The middle of each block's top side. */
   nodes: Point[];
   routes: Route[];

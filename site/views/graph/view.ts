@@ -1,6 +1,6 @@
 /** The Control flow view: a drawing of the function's blocks, beside the ISA and linked to it. */
 
-import { excerpt } from "../../editor/listing";
+import { excerpt } from "../../editor/excerpt";
 import type { MountView } from "../../playground/output-pane";
 import { h, svg } from "../../ui/dom";
 import { type Block, findBlocks } from "./blocks";

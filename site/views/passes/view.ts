@@ -8,6 +8,7 @@ import { compileState } from "../../playground/compile-loop";
 import type { MountView } from "../../playground/output-pane";
 import { latestOnly } from "../../state/latest-only";
 import { button, h, setChildren, setPressed } from "../../ui/dom";
+import { firstError } from "../../ui/errors";
 import { DIFF_OPTIONS, diffExtensions } from "../diff";
 
 /** A pass, and the shown functions before and after it. */
@@ -81,7 +82,7 @@ export const mount: MountView = (panel, playground, signal) => {
     const result = good && (await compileState(playground, good.state, current, { passes: true }))?.value;
     if (!result || current.aborted) return;
     passes = result.passes ?? [];
-    summary.textContent = result.diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
+    summary.textContent = firstError(result.diagnostics)?.message ?? "";
     showList();
   });
   output.render(["good"], update, signal);

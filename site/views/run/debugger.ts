@@ -4,7 +4,7 @@ import type { Diagnostic, Options } from "../../../wasm/api";
 import type { Compiler } from "../../../wasm/compiler";
 import type { WaveState } from "../../../wasm/protocol";
 import { Store } from "../../state/store";
-import { messageOf } from "../../ui/dom";
+import { firstError, messageOf } from "../../ui/errors";
 
 /** A run goes in slices of this many instructions, between which it shows progress and can be stopped. */
 const SLICE_INSTRUCTIONS = 100_000;
@@ -29,7 +29,7 @@ export interface Progress {
 }
 
 function throwFirstError(diagnostics: Diagnostic[]): void {
-  const error = diagnostics.find(({ severity }) => severity === "error");
+  const error = firstError(diagnostics);
   if (error) throw new Error(error.line > 0 ? `Line ${error.line}: ${error.message}` : error.message);
 }
 

@@ -2,13 +2,13 @@
 
 import { button, type Child, h, setChildren } from "../../ui/dom";
 
-export interface Cell {
+interface Cell {
   text: string;
   changed: boolean;
   inactive?: boolean;
 }
 
-export interface GridData {
+interface GridData {
   rows: number;
   columnTitles: string[];
   rowTitle(row: number): string;

@@ -1,8 +1,8 @@
 /** The Run view's listing: breakpoints, and the instruction that is next or that faulted. */
 
-import { StateEffect } from "@codemirror/state";
-import { type EditorView, GutterMarker, gutter, keymap } from "@codemirror/view";
+import { type EditorView, GutterMarker, keymap } from "@codemirror/view";
 import { scrollToPosition } from "../../editor/base";
+import { outsideGutter, redrawGutters } from "../../editor/gutter";
 import { Layer } from "../../editor/layer";
 import { Listing } from "../../editor/listing";
 import { labelLinks, nameUses } from "../../explain/names";
@@ -20,7 +20,6 @@ class Dot extends GutterMarker {
 
 const SET = new Dot("breakpoint set");
 const UNSET = new Dot("breakpoint");
-const redraw = StateEffect.define<null>();
 
 function isInstruction(view: EditorView, position: number): boolean {
   return /^\s*[a-z]\w*(?:\s|$)/.test(view.state.doc.lineAt(position).text);
@@ -34,10 +33,8 @@ export class Program {
 
   constructor() {
     this.listing = new Listing("Running code", [
-      gutter({
+      outsideGutter({
         lineMarker: (view, { from }) => (isInstruction(view, from) ? this.#dotAt(from) : null),
-        lineMarkerChange: (update) =>
-          update.transactions.some(({ effects }) => effects.some((effect) => effect.is(redraw))),
         domEventHandlers: { click: (view, { from }) => this.#toggle(view, from) },
       }),
       keymap.of([{ key: "F9", run: (view) => this.#toggle(view, view.state.selection.main.head) }]),
@@ -60,7 +57,7 @@ export class Program {
   #toggle(view: EditorView, position: number): boolean {
     const line = this.listing.lineAt(position);
     if (!this.breakpoints.delete(line) && isInstruction(view, position)) this.breakpoints.add(line);
-    view.dispatch({ effects: redraw.of(null) });
+    redrawGutters(view);
     return true;
   }
 }

@@ -1,6 +1,6 @@
 /** The Run view: steps one wave of a launch through the emulator. */
 
-import { excerpt } from "../../editor/listing";
+import { excerpt } from "../../editor/excerpt";
 import type { MountView } from "../../playground/output-pane";
 import type { Playground } from "../../playground/playground";
 import { latestOnly } from "../../state/latest-only";
