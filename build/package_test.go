@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,6 +48,16 @@ func TestWASIPrintsTheNativeBytesUnderWazero(t *testing.T) {
 				t.Errorf("%s on %s: the WASI build's output differs from the native one's", kernel, cpu)
 			}
 		}
+	}
+}
+
+func TestModuleThatCannotBeTightenedIsKept(t *testing.T) {
+	var said strings.Builder
+	log.SetOutput(&said)
+	defer log.SetOutput(os.Stderr)
+	const empty = "\x00asm\x01\x00\x00\x00"
+	if got := tightened("a.wasm", []byte(empty)); string(got) != empty || !strings.Contains(said.String(), "a.wasm is left as it was linked") {
+		t.Errorf("got %q, and the message %q", got, &said)
 	}
 }
 

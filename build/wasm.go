@@ -1,11 +1,9 @@
 package main
 
 import (
-	"fmt"
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/gfxc/gfxc/build/tighten"
 )
@@ -38,15 +36,20 @@ func buildWasm(env []string, pkg, output string) error {
 	if err != nil {
 		return err
 	}
-	if !tighten.Knows(runtime.Version()) {
-		log.Printf("%s is larger and slower than it could be: build/tighten does not know %s", output, runtime.Version())
-	} else if wasm, err = tighten.Module(wasm); err != nil {
-		return fmt.Errorf("%s: %w", linked, err)
-	}
 	if err := os.MkdirAll(filepath.Dir(output), 0o755); err != nil {
 		return err
 	}
-	return os.WriteFile(output, wasm, 0o644)
+	return os.WriteFile(output, tightened(output, wasm), 0o644)
+}
+
+// tightened falls back on the linker's module, which computes the same.
+func tightened(name string, wasm []byte) []byte {
+	tight, err := tighten.Module(wasm)
+	if err != nil {
+		log.Printf("%s is left as it was linked, which is larger and slower: %v", name, err)
+		return wasm
+	}
+	return tight
 }
 
 // compressedWasm uses libdeflate, whose files are a fifteenth smaller than compress/gzip's best. That takes

@@ -14,17 +14,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 )
 
 // toolchain is the Go release whose conventions the package knows.
 const toolchain = "go1.26"
 
-// Knows reports whether a toolchain's modules can be tightened, given its runtime.Version.
-func Knows(version string) bool {
-	return version == toolchain || strings.HasPrefix(version, toolchain+".")
-}
+// knownVersion leaves out experiments and vendors' builds, whose versions have a suffix.
+var knownVersion = regexp.MustCompile(`^` + regexp.QuoteMeta(toolchain) + `(\.\d+)?$`)
 
 const (
 	header = "\x00asm\x01\x00\x00\x00"
@@ -41,7 +39,7 @@ type section struct {
 	content []byte
 }
 
-// Module returns the tightened form of a module, without its names.
+// Module returns the tightened form of a module, without its names. It refuses a module from another toolchain.
 func Module(wasm []byte) (tight []byte, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
@@ -53,18 +51,26 @@ func Module(wasm []byte) (tight []byte, err error) {
 	}
 	var sections []section
 	var names []string
-	imports := 0
+	imports, version := 0, "an unknown toolchain"
 	for r := reader(wasm[len(header):]); len(r) > 0; {
 		s := section{r.byte(), r.sized()}
 		content := reader(s.content)
 		if s.id == importSection {
 			imports = content.number() // Go imports nothing but functions
 		}
-		if s.id == customSection && string(content.sized()) == "name" {
-			names = functionNames(content)
-		} else {
-			sections = append(sections, s)
+		if s.id == customSection {
+			switch string(content.sized()) {
+			case "name":
+				names = functionNames(content)
+				continue
+			case "producers":
+				version = goVersion(content)
+			}
 		}
+		sections = append(sections, s)
+	}
+	if !knownVersion.MatchString(version) {
+		return nil, fmt.Errorf("the module is from %s, and only %s's conventions are known", version, toolchain)
 	}
 	if names == nil {
 		return nil, errors.New("the module has no names: link it without -s")
@@ -92,6 +98,15 @@ func Module(wasm []byte) (tight []byte, err error) {
 		tight = appendSized(append(tight, s.id), s.content)
 	}
 	return tight, nil
+}
+
+// goVersion reads the producers section, whose first field is the language: Go, and its version.
+func goVersion(r reader) string {
+	r.number()
+	r.sized()
+	r.number()
+	r.sized()
+	return string(r.sized())
 }
 
 // functionNames reads the name section, and returns the names by function index.

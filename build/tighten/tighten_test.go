@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,9 +24,6 @@ func compressedSize(data []byte) int {
 }
 
 func TestTightenedProgramBehavesAsNative(t *testing.T) {
-	if !Knows(runtime.Version()) {
-		t.Fatalf("check the layouts in code.go and data.go against %s, then change the constant toolchain", runtime.Version())
-	}
 	want, err := exec.Command("go", "run", "./testdata/program").Output()
 	if err != nil || strings.Count(string(want), "caught: ") != 5 {
 		t.Fatalf("the native program gave %v\n%s", err, want)
@@ -39,8 +36,11 @@ func TestTightenedProgramBehavesAsNative(t *testing.T) {
 	}
 	loose, _ := os.ReadFile(file)
 	tight, err := Module(loose)
-	if err != nil || compressedSize(tight) > compressedSize(loose)*9/10 {
-		t.Fatalf("%d compressed bytes became %d: %v", compressedSize(loose), compressedSize(tight), err)
+	if err != nil {
+		t.Fatalf("%v\nFor a new Go release, check the layouts in code.go and tables.go, then change the constant toolchain", err)
+	}
+	if compressedSize(tight) > compressedSize(loose)*9/10 {
+		t.Errorf("%d compressed bytes became %d", compressedSize(loose), compressedSize(tight))
 	}
 
 	host := wazero.NewRuntimeWithConfig(t.Context(), wazero.NewRuntimeConfigInterpreter())
@@ -56,6 +56,12 @@ func TestTightenedProgramBehavesAsNative(t *testing.T) {
 	for _, bad := range [][]byte{nil, loose[:len(loose)/2], tight} {
 		if _, err := Module(bad); err == nil {
 			t.Errorf("%d bytes of a cut or nameless module were accepted", len(bad))
+		}
+	}
+	for _, other := range []string{"go1.99.0", "go1.26-X:a"} {
+		producers := slices.Concat(appendSized(nil, []byte("producers")), []byte("\x01\x08language\x01\x02Go"), appendSized(nil, []byte(other)))
+		if _, err := Module(appendSized(append(loose, customSection), producers)); err == nil || !strings.Contains(err.Error(), other) {
+			t.Errorf("a module from %s gave %v", other, err)
 		}
 	}
 }
