@@ -39,6 +39,7 @@ var requirements = []struct{ group, program, debianPackage string }{
 	{"bench", llc, "llvm-22"},
 	{"bench", "llvm-link-22", "llvm-22"},
 	{"bench", "time", "time"},
+	{"keystroke", chromium(), "chromium"},
 }
 
 func chromium() string {

@@ -1,10 +1,11 @@
 // Command build makes dist/ from a checkout, serves it and tests it. It needs only Go and Node.
 //
-//	go run ./build           write dist/
-//	go run ./build package   write only what the npm package holds
-//	go run ./build serve     write dist/, serve the site on loopback and rebuild on a change
-//	go run ./build test      run the linters and the Go, Node and browser tests
-//	go run ./build bench     measure speed, size and code quality beside llc
+//	go run ./build             write dist/
+//	go run ./build package     write only what the npm package holds
+//	go run ./build serve       write dist/, serve the site on loopback and rebuild on a change
+//	go run ./build test        run the linters and the Go, Node and browser tests
+//	go run ./build bench       measure speed, size and code quality beside llc
+//	go run ./build keystroke   measure the page from a keystroke to painted ISA
 //
 // It logs to standard error, since npm runs it inside "npm pack --json".
 package main
@@ -18,7 +19,8 @@ import (
 	"strings"
 )
 
-const usage = "usage: go run ./build [package | serve [-port N] | test [lint] [go] [web] | bench [[FLAG ...] FILE.ll ...]]"
+const usage = "usage: go run ./build [package | serve [-port N] | test [lint] [go] [web] | " +
+	"bench [[FLAG ...] FILE.ll ...] | keystroke [FLAG ...] [FILE.ll]]"
 
 func main() {
 	log.SetFlags(0)
@@ -43,6 +45,8 @@ func dispatch(args []string) error {
 		return test(args[1:])
 	case "bench":
 		return bench(args[1:])
+	case "keystroke":
+		return benchKeystroke(args[1:])
 	}
 	return errors.New(usage)
 }
