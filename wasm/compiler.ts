@@ -30,6 +30,7 @@ export class Compiler {
   #thread?: Thread;
   #running?: Job;
   #waiting: Job[] = [];
+  #spare?: Compiler;
 
   constructor(
     private readonly module: WebAssembly.Module,
@@ -39,6 +40,12 @@ export class Compiler {
   /** Returns a compiler with a worker of its own, for work that keeps state or runs long. */
   fork(): Compiler {
     return new Compiler(this.module, this.spawn);
+  }
+
+  /** One fork for all who share this compiler, for work that must not hold it up. */
+  get spare(): Compiler {
+    this.#spare ??= this.fork();
+    return this.#spare;
   }
 
   call<M extends Method>(

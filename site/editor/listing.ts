@@ -1,6 +1,6 @@
 /** A read-only editor that shows some of the lines of assembly or MIR, under their own line numbers. */
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Compartment, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, lineNumbers } from "@codemirror/view";
 import { Store } from "../state/store";
 import { baseExtensions, changeBetween, createEditor, languageOf, readOnly, scrollToPosition } from "./base";
@@ -14,12 +14,17 @@ const shown = StateField.define<Excerpt>({
   update: (value, transaction) => transaction.effects.find((effect) => effect.is(setExcerpt))?.value ?? value,
 });
 
+function numbersOf({ lines }: Excerpt): Extension {
+  return lineNumbers({ formatNumber: (row) => String(lines[row - 1] ?? lines.at(-1) ?? row) });
+}
+
 export class Listing {
   readonly host: HTMLElement;
   readonly view: EditorView;
   /** The line of the output that the cursor was last put on. */
   readonly cursor = new Store({ line: 0 });
   readonly #block = new Layer();
+  readonly #numbers = new Compartment();
   #rows = new Map<number, number>();
 
   constructor(name: string, extensions: Extension = []) {
@@ -31,7 +36,7 @@ export class Listing {
         if (selectionSet) this.cursor.update({ line: this.lineAt(state.selection.main.head) });
       }),
       languageOf.of((state) => state.field(shown).language),
-      lineNumbers({ formatNumber: (row, state) => String(state.field(shown).lines[row - 1] ?? row) }),
+      this.#numbers.of(lineNumbers()),
       baseExtensions(name),
       readOnly,
     ]));
@@ -43,11 +48,8 @@ export class Listing {
 
   show(next: Excerpt): void {
     this.#rows = new Map(next.lines.map((line, index) => [line, index + 1]));
-    // CodeMirror redraws line numbers only for a change of text, so the text is never left wholly alone.
-    const before = this.excerpt.text;
-    const changes =
-      before === next.text ? { from: 0, to: before.length, insert: before } : changeBetween(before, next.text);
-    this.view.dispatch({ changes, effects: setExcerpt.of(next) });
+    const effects = [setExcerpt.of(next), this.#numbers.reconfigure(numbersOf(next))];
+    this.view.dispatch({ changes: changeBetween(this.excerpt.text, next.text), effects });
   }
 
   /** Returns the output's line number at a position in the editor. */

@@ -5,7 +5,7 @@
 
 import { StateEffect } from "@codemirror/state";
 import { redrawGutters } from "../editor/gutter";
-import { compileState } from "../playground/compile-loop";
+import { compileAside } from "../playground/compile";
 import type { Playground } from "../playground/playground";
 import { latestOnly } from "../state/latest-only";
 import { Store } from "../state/store";
@@ -16,8 +16,6 @@ import { labelLinks, nameUses } from "./names";
 import { pressureGutter } from "./pressure";
 import { uniformityKey, uniformityTint } from "./tint";
 
-const PAUSE_MILLISECONDS = 120;
-
 export function addAnswers(playground: Playground): void {
   const { output, source, listing } = playground;
   const known = new Store<{ answers?: Answers }>({});
@@ -27,8 +25,7 @@ export function addAnswers(playground: Playground): void {
     const { good, latest, busy } = output.value;
     known.update({ answers: undefined });
     if (busy || !good || good.result !== latest) return;
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-    const result = (await compileState(playground, good.state, signal, { explain: true }))?.value;
+    const result = await compileAside(playground, good.state, signal, { explain: true });
     if (result?.explanation && !signal.aborted)
       known.update({ answers: new Answers(result, result.explanation, good.state.source) });
   });

@@ -1,39 +1,17 @@
 /** Keeps the output current: each change cancels the compile before it. */
 
-import type { Options, Result } from "../../wasm/api";
-import { failedResult, type Timed } from "../../wasm/compiler";
-import { optionsOf, withoutCpu } from "../state/flags";
+import { withoutCpu } from "../state/flags";
+import { compileState } from "./compile";
 import { latestOnly } from "../state/latest-only";
-import type { State } from "../state/state";
-import { firstError, messageOf } from "../ui/errors";
+import { firstError } from "../ui/errors";
 import type { Playground } from "./playground";
 
-const TIME_LIMIT_SECONDS = 120;
-
-/** The pause after a keystroke grows with the text, whose every compile has to be copied to the worker. */
-function pauseMilliseconds(source: string): number {
-  return Math.min(15 + source.length / 2000, 600);
-}
-
-/** Compiles under the time limit. It gives undefined if cancelled, and any other failure as a diagnostic. */
-export async function compileState(
-  playground: Playground,
-  state: State,
-  signal: AbortSignal,
-  extras: Pick<Options, "explain" | "passes"> = {},
-): Promise<Timed<Result> | undefined> {
-  let message: string;
-  try {
-    const compiler = await playground.compiler();
-    const limit = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
-    return await compiler.compile(state.source, { ...optionsOf(state), ...extras }, AbortSignal.any([signal, limit]));
-  } catch (error) {
-    message =
-      (error as Error).name === "TimeoutError"
-        ? `the compile passed the page's limit of ${TIME_LIMIT_SECONDS} seconds and was stopped`
-        : `the compiler could not be loaded (${messageOf(error)}); the next edit tries again`;
-  }
-  return signal.aborted ? undefined : { value: failedResult(message), milliseconds: 0 };
+/**
+ * A keystroke that finds the compiler idle is compiled at once. One that interrupts a compile is likely to be followed
+ * by more, so it waits for a pause in the typing that grows with the text.
+ */
+function pauseMilliseconds(source: string, interrupts: boolean): number {
+  return Math.min(source.length / (interrupts ? 2000 : 50_000), 600);
 }
 
 export class CompileLoop {
@@ -51,8 +29,8 @@ export class CompileLoop {
 
   #schedule(signal: AbortSignal): void {
     const { state, output } = this.playground;
+    const timer = setTimeout(() => this.#compile(signal), pauseMilliseconds(state.value.source, output.value.busy));
     output.update({ busy: true });
-    const timer = setTimeout(() => this.#compile(signal), pauseMilliseconds(state.value.source));
     signal.addEventListener("abort", () => clearTimeout(timer));
   }
 

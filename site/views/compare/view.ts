@@ -3,7 +3,7 @@
 import { MergeView } from "@codemirror/merge";
 import type { Result } from "../../../wasm/api";
 import { editorHost } from "../../editor/base";
-import { compileState } from "../../playground/compile-loop";
+import { compileAside } from "../../playground/compile";
 import type { MountView } from "../../playground/output-pane";
 import type { Playground } from "../../playground/playground";
 import { latestOnly } from "../../state/latest-only";
@@ -69,7 +69,7 @@ async function otherSide(
   }
   if (!good) return undefined;
   const other = { ...good.state, cpu: otherCpu || good.result.cpu, waveSize: otherWaveSize, flags: otherFlags };
-  const result = (await compileState(playground, other, signal))?.value;
+  const result = await compileAside(playground, other, signal);
   if (!result || signal.aborted) return undefined;
   const error = firstError(result.diagnostics);
   if (error) return { name: other.cpu, problem: `The right side does not compile: ${error.message}` };

@@ -4,7 +4,7 @@ import { unifiedMergeView } from "@codemirror/merge";
 import { EditorView } from "@codemirror/view";
 import type { Pass } from "../../../wasm/api";
 import { editorHost } from "../../editor/base";
-import { compileState } from "../../playground/compile-loop";
+import { compileAside } from "../../playground/compile";
 import type { MountView } from "../../playground/output-pane";
 import { latestOnly } from "../../state/latest-only";
 import { button, h, setChildren, setPressed } from "../../ui/dom";
@@ -79,7 +79,7 @@ export const mount: MountView = (panel, playground, signal) => {
 
   const update = latestOnly(signal, async (current) => {
     const { good } = output.value;
-    const result = good && (await compileState(playground, good.state, current, { passes: true }))?.value;
+    const result = good && (await compileAside(playground, good.state, current, { passes: true }));
     if (!result || current.aborted) return;
     passes = result.passes ?? [];
     summary.textContent = firstError(result.diagnostics)?.message ?? "";
