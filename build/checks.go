@@ -35,6 +35,7 @@ var requirements = []struct{ group, program, debianPackage string }{
 	{"go", "clang-22", "clang-22"},
 	{"web", "llvm-cxxfilt-22", "llvm-22"},
 	{"web", "hugo", "hugo"},
+	{"web", "jekyll", "jekyll"},
 	{"web", chromium(), "chromium"},
 	{"bench", llc, "llvm-22"},
 	{"bench", "llvm-link-22", "llvm-22"},

@@ -4,7 +4,7 @@ import { history, historyKeymap, insertNewlineKeepIndent, isolateHistory } from 
 import { EditorState, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Diagnostic } from "../../wasm/api";
-import { isMir } from "../highlight/language";
+import { FUNCTION_NAME, isMir } from "../highlight/language";
 import { baseExtensions, createEditor, languageOf, readOnly, scrollToPosition } from "./base";
 import { Layer } from "./layer";
 
@@ -103,6 +103,14 @@ export class SourceEditor {
     const anchor = this.#span(line, column).from;
     this.view.dispatch({ selection: { anchor } });
     scrollToPosition(this.view, anchor);
+  }
+
+  /** Scrolls the definition of a function to the top, if the text has one. */
+  showDefinition(symbol: string): void {
+    const text = this.view.state.doc.toString();
+    for (const { index, 1: name } of text.matchAll(FUNCTION_NAME)) {
+      if (name === symbol || name === `"${symbol}"`) this.view.scrollDOM.scrollTop = this.view.lineBlockAt(index).top;
+    }
   }
 
   /** Returns the token at a place, or the line's last character if the place is past its end. */

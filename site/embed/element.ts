@@ -14,6 +14,16 @@ const TALLEST_PIXELS = 4000;
 const script = document.currentScript as HTMLScriptElement;
 const framePage = new URL("embed.html", script.src);
 
+/** Unlike Response.text, a FileReader honours the mark of a UTF-16 file. */
+function textOf(file: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
+}
+
 class PlaygroundElement extends HTMLElement {
   static observedAttributes = ["theme"];
 
@@ -78,7 +88,7 @@ class PlaygroundElement extends HTMLElement {
     if (src === null) return codeOf(this);
     const response = await fetch(src).catch(() => undefined);
     if (!response?.ok) throw new Error(`${src} could not be loaded${response ? ` (status ${response.status})` : ""}`);
-    return response.text();
+    return textOf(await response.blob());
   }
 
   async #load(): Promise<void> {

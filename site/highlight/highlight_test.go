@@ -11,6 +11,7 @@ func TestTokens(t *testing.T) {
 		{"llvm", `%add = add i32 %x, -1 ; <b>`, `value[%add] = keyword[add] type[i32] value[%x], number[-1] comment[; &lt;b&gt;]`},
 		{"llvm", `call void @"a;<b>"()`, `keyword[call] type[void] global[@&#34;a;&lt;b&gt;&#34;]()`},
 		{"mir", `%1:vgpr_32 = COPY $sgpr0`, `value[%1]:vgpr[vgpr_32] = keyword[COPY] sgpr[$sgpr0]`},
+		{"mir", `%2:_(s32) = G_ADD %0, %1`, `value[%2]:_(type[s32]) = keyword[G_ADD] value[%0], value[%1]`},
 		{"asm", "v_add_f32 v1, s[2:3], exec_lo", `keyword[v_add_f32] vgpr[v1], sgpr[s[2:3]], sgpr[exec_lo]`},
 		{"asm", ".LBB0_1:\ns_cbranch_execz .LBB0_1", "label[.LBB0_1:]\nkeyword[s_cbranch_execz] label[.LBB0_1]"},
 	} {

@@ -1,6 +1,9 @@
-/** Tells the languages of the editors apart. */
+/** What the page reads from a text without the compiler: its language, and where its functions are. */
 
 export type Language = "llvm" | "mir" | "asm" | "c";
+
+/** Finds the name, with any quotes, of each function that IR or MIR defines. */
+export const FUNCTION_NAME = /^(?:[ \t]*define .*?@|name:\s*)("[^"]*"|[-\w.$]+)/gm;
 
 export function isMir(source: string): boolean {
   return /^(?:name:[ \t]+[^\s;]|body:[ \t]+\|)/m.test(source);

@@ -17,7 +17,8 @@ import (
 
 // settingNames are the attributes of <gfxc-playground> that a fence may set.
 var settingNames = []string{
-	"cpu", "wave", "flags", "function", "view", "pass", "other-cpu", "other-wave", "other-flags", "launch", "readonly", "theme",
+	"cpu", "wave", "flags", "function", "directives", "view", "pass", "other-cpu", "other-wave", "other-flags",
+	"launch", "readonly", "theme",
 }
 
 var settingPattern = regexp.MustCompile(`([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?`)
@@ -51,19 +52,37 @@ func renderExample(out io.Writer, block *block) error {
 			return err
 		}
 	}
+	output, err := staticOutput(result, settings)
+	if err != nil {
+		return fmt.Errorf("line %d: %w", block.line, err)
+	}
 
 	io.WriteString(out, "<gfxc-playground")
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		fmt.Fprintf(out, ` %s="%s"`, name, html.EscapeString(settings[name]))
 	}
 	fmt.Fprintf(out, ">\n%s<p>Compiled for %s, wave%d:</p>\n", codeHTML(block.language, block.code), result.CPU, result.WaveSize)
-	if strings.HasPrefix(result.Assembly, "---") {
-		io.WriteString(out, codeHTML("mir", result.Assembly))
-	} else {
-		io.WriteString(out, codeHTML("asm", highlight.WithoutDirectives(result.Assembly)))
-	}
-	_, err = io.WriteString(out, "</gfxc-playground>\n")
+	_, err = io.WriteString(out, output+"</gfxc-playground>\n")
 	return err
+}
+
+// staticOutput is the HTML of the code: all of it, unless the settings name a function.
+func staticOutput(result core.Result, settings map[string]string) (string, error) {
+	code := result.Assembly
+	if strings.HasPrefix(code, "---") {
+		return codeHTML("mir", code), nil
+	}
+	if name := settings["function"]; name != "" && name != "*" {
+		i := slices.IndexFunc(result.Functions, func(f core.Function) bool { return f.Name == name })
+		if i < 0 {
+			return "", fmt.Errorf("the example has no function %q", name)
+		}
+		code = strings.Join(strings.SplitAfter(code, "\n")[result.Functions[i].FirstLine-1:result.Functions[i].LastLine], "")
+	}
+	if _, shown := settings["directives"]; !shown {
+		code = highlight.WithoutDirectives(code)
+	}
+	return codeHTML("asm", code), nil
 }
 
 // compile reports the first error at its line in the Markdown.

@@ -44,12 +44,20 @@ func TestExampleHoldsItsSourceAndCode(t *testing.T) {
 	}
 }
 
+func TestSettingsChooseTheStaticCode(t *testing.T) {
+	page, err := convert("```llvm gfxc function=k directives\n" + scale + "define amdgpu_kernel void @k() {\n  ret void\n}\n```\n")
+	if err != nil || !strings.Contains(page, ".amdhsa_kernel") || strings.Contains(page, "v_mul_f32") {
+		t.Errorf("got %v\n%s", err, page)
+	}
+}
+
 func TestErrorsNameTheMarkdownsLine(t *testing.T) {
 	for markdown, want := range map[string]string{
 		"Text\n\n```llvm gfxc\n" + strings.Replace(scale, "ret <2 x float> %y", "ret <2 x float> %z", 1) + "```": "line 8: the example does not compile",
 		"```llvm gfxc view=compare other-cpu=gfx1\n" + scale + "```":                                             "line 1: the example does not compile",
 		"```llvm gfxc wave=wide\n" + scale + "```":                                                               "wave is 32 or 64",
-		"```c gfxc\nint x;\n```": "is llvm or mir",
+		"```llvm gfxc function=absent\n" + scale + "```":                                                         `no function "absent"`,
+		"```c gfxc\nint x;\n```":                                                                                 "is llvm or mir",
 	} {
 		if _, err := convert(markdown); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

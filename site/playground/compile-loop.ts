@@ -1,9 +1,9 @@
 /** Keeps the output current: each change cancels the compile before it. */
 
 import { withoutCpu } from "../state/flags";
-import { compileState } from "./compile";
 import { latestOnly } from "../state/latest-only";
 import { firstError } from "../ui/errors";
+import { compileState } from "./compile";
 import type { Playground } from "./playground";
 
 /**

@@ -21,7 +21,11 @@ async function compile(
   let message: string;
   try {
     const loaded = await compiler;
-    return await loaded.compile(source, options, AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000)]));
+    return await loaded.compile(
+      source,
+      options,
+      AbortSignal.any([signal, AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000)]),
+    );
   } catch (error) {
     message =
       (error as Error).name === "TimeoutError"
@@ -32,7 +36,11 @@ async function compile(
 }
 
 /** Compiles for the ISA pane. */
-export function compileState(playground: Playground, state: State, signal: AbortSignal): Promise<Timed<Result> | undefined> {
+export function compileState(
+  playground: Playground,
+  state: State,
+  signal: AbortSignal,
+): Promise<Timed<Result> | undefined> {
   return compile(playground.compiler(), state.source, optionsOf(state), signal);
 }
 

@@ -1,3 +1,4 @@
+import { FUNCTION_NAME } from "../highlight/language";
 import { type Draft, deleteDraft, listDrafts } from "../state/drafts";
 import { showDialog } from "../ui/dialog";
 import { button, h } from "../ui/dom";
@@ -5,8 +6,8 @@ import type { Workspace } from "./workspace";
 
 /** Names a draft after its first function, or its first line. */
 function titleOf({ state }: Draft): string {
-  const name = /^(?:define .*?@|name:\s*)("[^"]*"|[-\w.$]+)/m.exec(state.source)?.[1];
-  return (name ?? /\S.*/.exec(state.source)?.[0] ?? "Empty").slice(0, 80);
+  const [first] = state.source.matchAll(FUNCTION_NAME);
+  return (first?.[1] ?? /\S.*/.exec(state.source)?.[0] ?? "Empty").slice(0, 80);
 }
 
 export function showDrafts(workspace: Workspace): void {

@@ -6,7 +6,10 @@ import type { Playground } from "./playground";
 
 export function functionMenu(playground: Playground): HTMLElement {
   const { state, output } = playground;
-  const onchange = () => state.update({ function: menu.value });
+  const onchange = () => {
+    playground.source.showDefinition(menu.value);
+    state.update({ function: menu.value });
+  };
   const menu: HTMLSelectElement = h("select", { class: "functions", "aria-label": "Function", hidden: true, onchange });
   let demangle: ((name: string) => string) | undefined;
   const titleOf = (name: string) => demangle?.(name) ?? name;

@@ -11,7 +11,7 @@ import { functionMenu } from "./function-menu";
 import type { Playground } from "./playground";
 
 /** A view fills the panel, and cleans up when the signal is aborted. */
-export type MountView = (panel: HTMLElement, playground: Playground, signal: AbortSignal) => void;
+export type MountView = (panel: HTMLElement, playground: Playground, signal: AbortSignal) => void | Promise<void>;
 
 const VIEW_TABLE: Record<View, { title: string; load?: () => Promise<{ mount: MountView }> }> = {
   isa: { title: "ISA" },
@@ -92,7 +92,7 @@ function viewPanel(playground: Playground): HTMLElement {
     panel.replaceChildren();
     try {
       const view = await VIEW_TABLE[playground.state.value.view].load?.();
-      if (!signal.aborted) view?.mount(panel, playground, signal);
+      if (!signal.aborted) await view?.mount(panel, playground, signal);
     } catch (error) {
       panel.append(
         h("p", { class: "placeholder" }, `This view could not be loaded (${messageOf(error)}). Reload the page.`),

@@ -13,7 +13,10 @@ const FIELDS = {
   "other-cpu": "otherCpu",
   "other-wave": "otherWaveSize",
   "other-flags": "otherFlags",
+  "other-pasted": "otherPasted",
+  "other-assembly": "otherAssembly",
   launch: "launch",
+  "run-pasted": "runPasted",
 } as const satisfies Record<string, keyof State>;
 
 export const STATE_ATTRIBUTES = Object.keys(FIELDS);

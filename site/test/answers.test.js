@@ -1,17 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { EMPTY_STATE, encodeLink } from "../../dist/test/units.js";
 import { assertAccessible, editor, eventually, paste, read, setUp } from "./harness.js";
 
 const shared = setUp();
 const SAXPY = read("site/examples/saxpy.ll");
 
-async function explained(t, source, cpu = "gfx900") {
-  const page = await shared.open(t, `${shared.site.url}#${await encodeLink({ ...EMPTY_STATE, source, cpu })}`);
-  await page.locator(".explained").waitFor();
-  return page;
-}
-
+const explained = (t, source) => shared.openState(t, { source });
 const line = (page, name, text) => editor(page, name).locator(".cm-line").filter({ hasText: text }).first();
 const texts = async (page, name, selector) =>
   (await editor(page, name).locator(selector).allInnerTexts()).map((text) => text.trim());

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { EMPTY_STATE, elementSnippet } from "../../dist/test/units.js";
 import {
   assertAccessible,
   chooseTarget,
@@ -15,6 +14,7 @@ import {
   paste,
   read,
   SITE,
+  scratchFolder,
   setUp,
   textOf,
 } from "./harness.js";
@@ -58,7 +58,7 @@ test("on a second origin: attributes, src, size, theme, read-only and the way to
   const body = `${script(shared.site)}${element('cpu="gfx1100" wave="64" flags="-O1"')}
     <gfxc-playground cpu="gfx900" src="saxpy.ll" theme="dark" readonly></gfxc-playground>
     <gfxc-playground src="absent.ll"></gfxc-playground>`;
-  const page = await post(t, body, { "saxpy.ll": read("site/examples/saxpy.ll") });
+  const page = await post(t, body, { "saxpy.ll": Buffer.from(`\ufeff${read("site/examples/saxpy.ll")}`, "utf16le") });
   const first = await live(page, 0);
   assert.equal(await textOf(first, "IR"), SOURCE);
   assert.equal(await first.getByRole("button", { name: "wave64" }).getAttribute("aria-pressed"), "true");
@@ -108,6 +108,17 @@ test("ten embeds load as they near the viewport, with one download and one compi
   assert.match(await chooseTarget(await live(page, 8), "gfx1100"), /mul_f32/);
 });
 
+test("embeds that open on Run do not each keep a worker, and step on when asked", async (t) => {
+  const embed = '<gfxc-playground cpu="gfx900" src="saxpy.ll" view="run"></gfxc-playground>';
+  const page = await post(t, script(shared.site) + embed.repeat(3), { "saxpy.ll": read("site/examples/saxpy.ll") });
+  for (let index = 0; index < 3; index++) await (await live(page, index)).getByText("Step 0").waitFor();
+  await eventually(() => assert.equal(page.workers().length, 1));
+  const frame = await live(page, 1);
+  await frame.getByRole("button", { name: "Step", exact: true }).click();
+  await frame.getByText("Step 1").waitFor();
+  assert.match(await frame.getByRole("list", { name: "In flight" }).innerText(), /counted by lgkmcnt/);
+});
+
 test("both sides ignore messages from anyone else", async (t) => {
   const page = await post(
     t,
@@ -132,15 +143,13 @@ test("without JavaScript the source is there to read", async (t) => {
   assert.equal(await page.locator("pre").innerText(), SOURCE);
 });
 
-function buildWithHugo(t, files) {
-  const folder = mkdtempSync(join(tmpdir(), "gfxc-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  execFileSync("hugo", ["--quiet", "--source", folder]);
-  return join(folder, "public");
+/** Builds a post with a real site generator, which writes it to public/, and serves it from an origin of its own. */
+async function generatedPost(t, [program, ...args], files) {
+  const folder = scratchFolder(t, files);
+  execFileSync(program, args, { cwd: folder });
+  const blog = await host(join(folder, "public"));
+  t.after(blog.stop);
+  return shared.open(t, blog.url);
 }
 
 test("the three snippets, and code blocks with and without line numbers, survive Hugo", async (t) => {
@@ -160,16 +169,11 @@ test("the three snippets, and code blocks with and without line numbers, survive
     "```llvm\n%fragment = add i32 1, 2\n```",
     await snippet("iframe"),
   ];
-  const blog = await host(
-    buildWithHugo(t, {
-      "config.toml": "[markup.goldmark.renderer]\nunsafe = true\n",
-      "layouts/index.html": `<!doctype html><meta charset="utf-8">${script(shared.site, 'data-upgrade data-cpu="gfx1100"')}{{ .Content }}`,
-      "content/_index.md": `---\ntitle: A post\n---\n${content.join("\n\n")}\n`,
-    }),
-  );
-  t.after(blog.stop);
-
-  const page = await shared.open(t, blog.url);
+  const page = await generatedPost(t, ["hugo", "--quiet"], {
+    "config.toml": "[markup.goldmark.renderer]\nunsafe = true\n",
+    "layouts/index.html": `<!doctype html><meta charset="utf-8">${script(shared.site, 'data-upgrade data-cpu="gfx1100"')}{{ .Content }}`,
+    "content/_index.md": `---\ntitle: A post\n---\n${content.join("\n\n")}\n`,
+  });
   const targets = [];
   for (let index = 0; index < 5; index++) {
     const frame = await live(page, index);
@@ -187,30 +191,39 @@ test("the three snippets, and code blocks with and without line numbers, survive
   assert.equal(await textOf(page, "IR"), SOURCE);
 });
 
-test("blocks in the markup of Jekyll's highlighter are upgraded", async (t) => {
-  const numbered = (gutter, code) =>
-    `<table class="rouge-table"><tbody><tr><td class="${gutter} gl"><pre class="lineno">1\n2\n</pre></td><td class="${code}"><pre>${escaped}</pre></td></tr></tbody></table>`;
-  const kramdown = (code, extra) =>
-    `<div class="language-llvm highlighter-rouge ${extra}"><div class="highlight"><pre class="highlight"><code>${code}</code></pre></div></div>`;
-  const liquid = `<figure class="highlight"><pre><code class="language-llvm" data-lang="llvm">${numbered("gutter", "code")}</code></pre></figure>`;
-  const page = await post(
-    t,
-    script(shared.site, "data-upgrade") +
-      kramdown(escaped, "") +
-      kramdown(numbered("rouge-gutter", "rouge-code"), "") +
-      liquid,
-  );
-  for (let index = 0; index < 3; index++) assert.equal(await textOf(await live(page, index), "IR"), SOURCE);
-
-  const optIn = await post(t, script(shared.site) + kramdown(escaped, "") + kramdown(escaped, "gfxc"));
-  await live(optIn, 0);
-  assert.equal(await optIn.locator("gfxc-playground").count(), 1);
+test("the HTML snippet, and code blocks with and without line numbers, survive Jekyll", async (t) => {
+  const raw = (text) => `{% raw %}${text}{% endraw %}`;
+  const fence = raw(`\`\`\`\`llvm\n${SOURCE}\`\`\`\``);
+  const content = [
+    elementSnippet({ ...EMPTY_STATE, source: SOURCE, cpu: "gfx1030" }, new URL(shared.site.url)),
+    `${fence}\n{: .gfxc cpu="gfx942"}`,
+    fence,
+    `{% highlight llvm linenos %}${raw(SOURCE)}{% endhighlight %}`,
+  ];
+  for (const [numbered, attributes, targets] of [
+    [false, "", ["gfx1030", "gfx942"]],
+    [true, 'data-upgrade data-cpu="gfx1100"', ["gfx1030", "gfx942", "gfx1100", "gfx1100"]],
+  ]) {
+    const page = await generatedPost(t, ["jekyll", "build", "--quiet", "--destination", "public"], {
+      "_config.yml": `kramdown: {syntax_highlighter_opts: {block: {line_numbers: ${numbered}}}}\n`,
+      "_layouts/post.html": `<!doctype html><meta charset="utf-8">${script(shared.site, attributes)}{{ content }}`,
+      "index.md": `---\nlayout: post\n---\n${content.join("\n\n")}\n`,
+    });
+    for (const [index, cpu] of targets.entries()) {
+      const frame = await live(page, index);
+      assert.equal((await textOf(frame, "IR")).trimEnd(), SOURCE.trimEnd(), `embed ${index}`);
+      assert.equal(await frame.getByLabel("Target", { exact: true }).inputValue(), cpu);
+    }
+    assert.equal(await page.locator("gfxc-playground").count(), targets.length);
+  }
 });
 
-test("a frame's query overrides its link, and axe finds nothing serious in it", async (t) => {
-  const { link } = JSON.parse(read("site/test/saved-formats.json")).v1;
-  const page = await shared.open(t, `${shared.site.url}embed.html?cpu=gfx942&view=isa&theme=dark#${link}`);
-  await compiled(page);
+test("a stored version 1 address opens, its query overriding its link, and axe finds nothing serious in it", async (t) => {
+  const page = await shared.open(t, shared.site.url + JSON.parse(read("site/test/saved-formats.json")).v1.embedAddress);
+  assert.match(await compiled(page), /^kept:/m);
   assert.equal(await page.getByLabel("Target", { exact: true }).inputValue(), "gfx942");
+  assert.equal(await page.getByLabel("llc flags").inputValue(), "-O1");
+  assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+  assert.equal(await editor(page, "IR").getAttribute("aria-readonly"), "true");
   await assertAccessible(page);
 });

@@ -2,12 +2,14 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, extname, join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath } from "node:url";
+import { deflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -18,6 +20,19 @@ const PATIENCE_MILLISECONDS = 60_000;
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 export const read = (path) => readFileSync(join(ROOT, path), "utf8");
+
+export const linkOf = (json) => `v1:${deflateSync(json).toString("base64url")}`;
+
+/** Makes a folder that holds some files and lasts as long as the test. */
+export function scratchFolder(t, files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "gfxc-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
 
 /** Serves a folder under a path prefix, with no caching and no CORS headers. `files` adds, overrides or with null hides. */
 export async function host(folder, files = {}) {
@@ -71,6 +86,13 @@ export function setUp() {
       });
       const page = await context.newPage();
       await page.goto(address);
+      return page;
+    },
+
+    /** Opens the playground on a link that holds these fields of the state, and waits for the answers. */
+    async openState(t, fields) {
+      const page = await shared.open(t, `${shared.site.url}#${linkOf(JSON.stringify({ cpu: "gfx900", ...fields }))}`);
+      await page.locator(".explained").waitFor();
       return page;
     },
   };

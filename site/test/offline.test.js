@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chooseTarget, compiled, eventually, host, read, SITE, setUp } from "./harness.js";
+import { chooseTarget, compiled, eventually, host, read, SITE, scratchFolder, setUp } from "./harness.js";
 
 const shared = setUp();
 const controlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
@@ -74,9 +73,7 @@ test("an update is taken whole or not at all, and an open page keeps its own bui
 });
 
 test("the single file works alone in another folder", async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), "gfxc-"));
-  t.after(() => rmSync(folder, { recursive: true }));
-  copyFileSync(join(SITE, "gfxc-offline.html"), join(folder, "copy.html"));
+  const folder = scratchFolder(t, { "copy.html": read("dist/site/gfxc-offline.html") });
   const page = await shared.open(t, pathToFileURL(join(folder, "copy.html")).href, { offline: true });
   assert.match(await compiled(page), /global_load_b32/);
   assert.match(await chooseTarget(page, "gfx900"), /global_load_dword/);

@@ -168,6 +168,39 @@ test("the function list is demangled with kernels first, and names stay text", a
   assert.equal(await page.locator("img[src=x]").count(), 0);
 });
 
+test("choosing a function scrolls the IR to it, and an edit that moves the code renumbers the ISA", async (t) => {
+  const source = Array.from({ length: 40 }, (_, index) => TWICE.replace("@twice", `@f${index}`)).join("\n");
+  const page = await shared.openState(t, { source });
+  await page.getByLabel("Function", { exact: true }).selectOption("f30");
+  const top = (content) => {
+    const { view } = content.cmTile.root;
+    return view.state.doc.lineAt(view.lineBlockAtHeight(view.scrollDOM.scrollTop + 5).from).text;
+  };
+  await eventually(async () => assert.match(await editor(page, "IR").evaluate(top), /@f30\(/));
+
+  const isa = await compiled(page);
+  const firstNumber = () => page.locator(".output .cm-lineNumbers .cm-gutterElement:visible").first().innerText();
+  const before = Number(await firstNumber());
+  assert.equal(await paste(page, source.replace("  ret float %y", "  %z = fadd float %y, %x\n  ret float %z")), isa);
+  await eventually(async () => assert.equal(Number(await firstNumber()), before + 1));
+});
+
+test("a large text's answers never hold up its ISA", async (t) => {
+  const source = `${TWICE}${"; padding\n".repeat(3000)}`;
+  const page = await shared.openState(t, { source });
+  const [main, spare] = page.workers();
+  await spare.evaluate(() => {
+    globalThis.gfxcCall = () => {
+      console.log("stuck");
+      for (;;);
+    };
+  });
+  await Promise.all([page.waitForEvent("console", (message) => message.text() === "stuck"), paste(page, `${source};`)]);
+  assert.match(await paste(page, source.replace("fmul", "fadd")), /v_add_f32/);
+  await page.locator(".explained").waitFor();
+  assert.ok(page.workers().includes(main));
+});
+
 test("a worker that crashes or hangs is replaced, and the text is kept", async (t) => {
   const page = await shared.open(t);
   await compiled(page);

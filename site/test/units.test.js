@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { deflateSync } from "node:zlib";
 import * as units from "../../dist/test/units.js";
-import { read } from "./harness.js";
+import { linkOf, read } from "./harness.js";
 
 const { EMPTY_STATE, decodeLink, encodeLink } = units;
-const linkOf = (json) => `v1:${deflateSync(json).toString("base64url")}`;
 
 test("a stored version 1 link gives every field", async () => {
   assert.deepEqual(await decodeLink(JSON.parse(read("site/test/saved-formats.json")).v1.link), {
@@ -26,6 +24,16 @@ test("a stored version 1 link gives every field", async () => {
     launch: "{}",
     runPasted: true,
   });
+});
+
+test("stored version 1 attributes give every field but the source, and a snippet writes them all", async () => {
+  const { link, attributes } = JSON.parse(read("site/test/saved-formats.json")).v1;
+  const state = { ...(await decodeLink(link)), source: "" };
+  assert.deepEqual(
+    units.withAttributes(EMPTY_STATE, (name) => attributes[name] ?? null),
+    state,
+  );
+  assert.deepEqual(Object.fromEntries(units.attributesOf(state)), attributes);
 });
 
 test("a link survives what chat does to it, and every cut is reported", async () => {
@@ -174,6 +182,8 @@ test("pasted assembly gives a function's instructions and figures", () => {
   const { text, figures } = units.pastedSide(llc, "b");
   assert.equal(text, "b:\n  s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)\n  v_mov_b32_e32 v0, v1\n  s_setpc_b64 s[30:31]\n");
   assert.deepEqual([figures.get("VGPRs"), figures.get("Code bytes")], [2, 12]);
+  const wrapped = `\`\`\`asm\n${llc.replaceAll("v0", "\x1b[0;36mv0\x1b[0m")}\`\`\`\n`;
+  assert.deepEqual(units.pastedSide(wrapped, undefined), units.pastedSide(llc, undefined));
 });
 
 test("blocks, their edges and their rows come from the assembly", () => {

@@ -3,6 +3,7 @@
 export { Compiler } from "../../wasm/compiler";
 export { demangle } from "../demangle/demangle";
 export * from "../share/snippets";
+export * from "../state/attributes";
 export * from "../state/flags";
 export * from "../state/link";
 export { EMPTY_STATE } from "../state/state";

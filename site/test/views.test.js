@@ -1,20 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { EMPTY_STATE, encodeLink } from "../../dist/test/units.js";
+import { decodeLink } from "../../dist/test/units.js";
 import { assertAccessible, compiled, eventually, read, setUp, textOf } from "./harness.js";
 
 const shared = setUp();
 const SAXPY = read("site/examples/saxpy.ll");
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const holds = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
-
-async function openState(t, fields) {
-  const link = await encodeLink({ ...EMPTY_STATE, source: SAXPY, cpu: "gfx900", ...fields });
-  const page = await shared.open(t, `${shared.site.url}#${link}`);
-  await page.locator(".explained").waitFor();
-  return page;
-}
+const openState = (t, fields) => shared.openState(t, { source: SAXPY, ...fields });
 
 test("Passes marks what changed, shows its diff, and is part of the link", async (t) => {
   const page = await openState(t, {});
@@ -28,7 +22,7 @@ test("Passes marks what changed, shows its diff, and is part of the link", async
   assert.ok(added.length > 0 && added.every((line) => line.includes("S_WAITCNT")), added.join("\n"));
   await assertAccessible(page);
 
-  await page.waitForTimeout(500);
+  await eventually(async () => assert.equal((await decodeLink(page.url().split("#")[1])).pass, "si-insert-waitcnts"));
   await page.reload();
   await holds(page.locator('.pass-list [aria-pressed="true"]'), /^si-insert-waitcnts$/);
 });
@@ -98,7 +92,8 @@ test("Run steps forward and back, stops at a breakpoint, and gives the result", 
   const inFlight = page.getByRole("list", { name: "In flight" });
   await holds(inFlight, /into v\d+, counted by vmcnt\n.*into v\d+, counted by vmcnt/);
 
-  await press(page, "Floats");
+  await holds(row("Memory contents", "[0]"), /10\s+20\s+30\s+40/);
+  await page.getByRole("group", { name: "Show registers as" }).getByText("Floats").click();
   await press(page, "Step");
   await holds(inFlight, /^Nothing$/);
   await press(page, "Step");

@@ -27,6 +27,8 @@ export const FIGURE_LABELS = ["Instructions", ...FIGURES.map(([label]) => label)
 const DUMPED_LABEL = /^[0-9a-f]+ <(.+)>:\s*$/gm;
 const DUMPED_WORDS = /\/\/ [0-9A-F]+:((?: [0-9A-F]{8})+)/g;
 const DUMP_HEADING = /^(?:.*:\s+file format .*|Disassembly of section .*)$/gm;
+/** A terminal's colour codes, and the lines of a Markdown fence. */
+const WRAPPING = /\p{Cc}\[[\d;]*m|^\s*```.*/gmu;
 /** What follows the last instruction of a function in a dump. */
 const PADDING = /^\s*(?:$|s_code_end|s_nop 0 |\.\.\.)/;
 const FUNCTION_LABEL = /^(?![.;]|L\d+:)("[^"]*"|[^\s:]+):/gm;
@@ -50,7 +52,11 @@ export function compiledSide(result: Result, chosen: CompiledFunction | undefine
 
 /** Reads llc's or llvm-objdump's text: the named function if it is there, else all of it. */
 export function pastedSide(pasted: string, name: string | undefined): Side {
-  const all = pasted.replace(/\r\n?/g, "\n").replace(DUMP_HEADING, "").replace(DUMPED_LABEL, "$1:");
+  const all = pasted
+    .replace(/\r\n?/g, "\n")
+    .replace(WRAPPING, "")
+    .replace(DUMP_HEADING, "")
+    .replace(DUMPED_LABEL, "$1:");
   const labels = [...all.matchAll(FUNCTION_LABEL)];
   const at = labels.findIndex((label) => label[1]?.replace(/^"|"$/g, "") === name);
   const lines = (at < 0 ? all : all.slice(labels[at]?.index, labels[at + 1]?.index)).split("\n");

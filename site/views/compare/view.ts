@@ -1,6 +1,7 @@
 /** The Compare view: the page's compile beside another target, other options or pasted assembly. */
 
 import { MergeView } from "@codemirror/merge";
+import { EditorView } from "@codemirror/view";
 import type { Result } from "../../../wasm/api";
 import { editorHost } from "../../editor/base";
 import { compileAside } from "../../playground/compile";
@@ -40,8 +41,8 @@ export const mount: MountView = (panel, playground, signal) => {
     merge =
       side &&
       new MergeView({
-        a: { doc: left.text, extensions: diffExtensions("Left side", left.language) },
-        b: { doc: side.text, extensions: diffExtensions("Right side", side.language) },
+        a: { doc: left.text, extensions: [diffExtensions("Left side", left.language), EditorView.lineWrapping] },
+        b: { doc: side.text, extensions: [diffExtensions("Right side", side.language), EditorView.lineWrapping] },
         parent: root,
         root,
         ...DIFF_OPTIONS,

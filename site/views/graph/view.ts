@@ -8,6 +8,8 @@ import { layOut, NODE_HEIGHT, NODE_WIDTH, type Point, type Route } from "./layou
 
 const MOST_BLOCKS = 2000;
 const LONGEST_TITLE = 23;
+/** A wide drawing shrinks to fit, as long as it can be read. */
+const LEAST_SCALE = 0.75;
 
 export const mount: MountView = (panel, playground, signal) => {
   const { output, state, listing } = playground;
@@ -42,7 +44,9 @@ export const mount: MountView = (panel, playground, signal) => {
     );
     const { left, width, height } = layout;
     const size = { width, height: Math.max(0, height), viewBox: `${left} 0 ${width} ${Math.max(0, height)}` };
-    canvas.replaceChildren(svg("svg", size, svg("g", {}, ...layout.routes.map(drawRoute)), ...nodes));
+    const drawing = svg("svg", size, svg("g", {}, ...layout.routes.map(drawRoute)), ...nodes);
+    drawing.style.minWidth = `${LEAST_SCALE * width}px`;
+    canvas.replaceChildren(drawing);
   }
 
   function markCursor(): void {

@@ -2,14 +2,21 @@
 
 import type { Diagnostic, Options } from "../../../wasm/api";
 import type { Compiler } from "../../../wasm/compiler";
-import type { WaveState } from "../../../wasm/protocol";
+import type { Methods, WaveState } from "../../../wasm/protocol";
 import { Store } from "../../state/store";
 import { firstError, messageOf } from "../../ui/errors";
 
 /** A run goes in slices of this many instructions, between which it shows progress and can be stopped. */
 const SLICE_INSTRUCTIONS = 100_000;
 
-export interface Setup {
+/**
+ * A page may hold many Run views, so an idle session gives up its worker, and is replayed when it is next moved.
+ * One that nobody has moved does so sooner, and one that would be slow to replay never does.
+ */
+const IDLE_MILLISECONDS = { unmoved: 1500, moved: 60_000 };
+const MOST_REPLAYED_INSTRUCTIONS = 1_000_000;
+
+interface Setup {
   assembly: string;
   kernel: string;
   /** Empty for the launch that the emulator proposes. */
@@ -37,38 +44,45 @@ export class Debugger {
   readonly progress = new Store<Progress>({ proposedLaunch: "", fresh: true, running: false });
   /** Commands run one after another, so that each press of Step counts. */
   #commands = Promise.resolve();
+  #session?: Parameters<Methods["debug"]>;
+  #released = false;
+  #idleTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly worker: Promise<Compiler>) {}
+  constructor(private readonly worker: Compiler) {}
 
   start({ assembly, kernel, launch, options, wave }: Setup, signal: AbortSignal): void {
     this.stop();
-    this.#enqueue(async (worker) => {
+    this.#enqueue(async () => {
       if (signal.aborted) return;
-      const proposal = (await worker.call("proposeLaunch", [assembly, kernel, options])).value;
+      const proposal = (await this.worker.call("proposeLaunch", [assembly, kernel, options])).value;
       this.progress.update({ proposedLaunch: proposal.text });
       if (!launch) throwFirstError(proposal.diagnostics);
-      throwFirstError((await worker.call("debug", [assembly, launch || proposal.text, options, wave])).value);
-      await this.#show(worker, true);
+      this.#session = [assembly, launch || proposal.text, options, wave];
+      this.#released = false;
+      throwFirstError((await this.worker.call("debug", this.#session)).value);
+      await this.#show(true);
     });
   }
 
   /** Moves the watched wave by some instructions; a move before its start ends at its start. */
   step(by: number): void {
     this.stop();
-    this.#enqueue(async (worker) => {
+    this.#enqueue(async () => {
       const { wave } = this.progress.value;
       if (!wave) return;
-      await worker.call("seek", [Math.max(0, wave.step + by)]);
-      await this.#show(worker, !Number.isFinite(by));
+      await this.#resume();
+      await this.worker.call("seek", [Math.max(0, wave.step + by)]);
+      await this.#show(!Number.isFinite(by));
     });
   }
 
   run(breakpoints: number[]): void {
-    this.#enqueue(async (worker) => {
+    this.#enqueue(async () => {
       this.progress.update({ running: this.progress.value.wave !== undefined });
+      await this.#resume();
       while (this.progress.value.running) {
-        const stopped = (await worker.call("continue", [breakpoints, SLICE_INSTRUCTIONS])).value;
-        await this.#show(worker, false);
+        const stopped = (await this.worker.call("continue", [breakpoints, SLICE_INSTRUCTIONS])).value;
+        await this.#show(false);
         if (stopped) this.stop();
       }
     });
@@ -78,13 +92,44 @@ export class Debugger {
     this.progress.update({ running: false });
   }
 
-  async #show(worker: Compiler, fresh: boolean): Promise<void> {
-    this.progress.update({ wave: (await worker.call("state", [])).value, fresh, problem: undefined });
+  close(): void {
+    this.stop();
+    this.worker.close();
   }
 
-  #enqueue(command: (worker: Compiler) => Promise<void>): void {
-    this.#commands = this.#commands
-      .then(async () => command(await this.worker))
-      .catch((error) => this.progress.update({ wave: undefined, running: false, problem: messageOf(error) }));
+  /** Replays a session whose worker was given up, as far as the state in view. */
+  async #resume(): Promise<void> {
+    const { wave } = this.progress.value;
+    if (!this.#released || !this.#session || !wave) return;
+    this.#released = false;
+    await this.worker.call("debug", this.#session);
+    if (wave.done || wave.fault) await this.worker.call("continue", [[], 2 ** 31]);
+    else await this.worker.call("seek", [wave.step]);
+  }
+
+  #releaseWhenIdle(): void {
+    const { wave, fresh } = this.progress.value;
+    if (wave && wave.executed > MOST_REPLAYED_INSTRUCTIONS) return;
+    const release = () => {
+      this.worker.close();
+      this.#released = true;
+    };
+    this.#idleTimer = setTimeout(release, fresh ? IDLE_MILLISECONDS.unmoved : IDLE_MILLISECONDS.moved);
+  }
+
+  async #show(fresh: boolean): Promise<void> {
+    this.progress.update({ wave: (await this.worker.call("state", [])).value, fresh, problem: undefined });
+  }
+
+  #enqueue(command: () => Promise<void>): void {
+    this.#commands = this.#commands.then(async () => {
+      clearTimeout(this.#idleTimer);
+      try {
+        await command();
+      } catch (error) {
+        this.progress.update({ wave: undefined, running: false, problem: messageOf(error) });
+      }
+      this.#releaseWhenIdle();
+    });
   }
 }

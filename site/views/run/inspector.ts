@@ -1,29 +1,14 @@
-/** Shows a wave's registers and its launch's memory, with what changed since the state before marked. */
+/** Shows a wave's registers and loads in flight, over its launch's memory, with what changed since the state before marked. */
 
 import type { WaveState } from "../../../wasm/protocol";
-import { button, h, setChildren, setPressed } from "../../ui/dom";
-import { FORMATS, type Format, formatBits, readElement } from "./format";
+import { button, h, setChildren } from "../../ui/dom";
+import { formatBits } from "./format";
 import { Grid } from "./grid";
+import { FormatSwitch, heading } from "./headings";
+import { MemoryView } from "./memory";
 
-const MEMORY_COLUMNS = 8;
 /** Three work-item ids of ten bits each stay below this, and a register of garbage does not. */
 const PACKED_IDS_END = 2 ** 30;
-
-interface Memory {
-  title: string;
-  /** An element type of launch files, such as "f32". */
-  type: string;
-  base64: string;
-}
-
-function memoriesOf(wave: WaveState | undefined): Memory[] {
-  const buffers = (wave?.buffers ?? []).map(({ argument, type, bytes }) => ({
-    title: `Argument ${argument} (${type})`,
-    type,
-    base64: bytes,
-  }));
-  return wave?.lds ? [...buffers, { title: "LDS", type: "i32", base64: wave.lds }] : buffers;
-}
 
 function laneIsSet(mask: string, lane: number): boolean {
   return ((BigInt(mask) >> BigInt(lane)) & 1n) === 1n;
@@ -46,41 +31,24 @@ export class Inspector {
   readonly #vgprs = new Grid("Vector registers");
   readonly #sgprs = h("dl", { class: "scalars" });
   readonly #pending = h("ul", { class: "pending", "aria-label": "In flight" });
-  readonly #memoryMenu = h("select", { "aria-label": "Memory", onchange: () => this.#render() });
-  readonly #memory = new Grid("Memory contents");
-  readonly #formatButtons = new Map<Format, HTMLElement>();
-  #format: Format = "integer";
+  readonly #format = new FormatSwitch("Show registers as", () => this.#render());
+  readonly #memory = new MemoryView();
   #wave?: WaveState;
   #before?: WaveState;
   /** What each vector register started with, or nothing for one that started with work-item ids. */
   #garbage: number[][] = [];
 
   constructor(private readonly goToLine: (line: number) => void) {
-    for (const format of Object.keys(FORMATS) as Format[]) {
-      const choose = () => {
-        this.#format = format;
-        this.#render();
-      };
-      this.#formatButtons.set(format, button(FORMATS[format], choose));
-    }
-    const formats = h(
-      "div",
-      { class: "segmented", role: "group", "aria-label": "Show values as" },
-      ...this.#formatButtons.values(),
-    );
-    const heading = (title: string, control?: HTMLElement) =>
-      h("div", { class: "heading" }, h("h3", {}, title), control);
     this.element = h(
       "div",
       { class: "inspector" },
       this.#masks,
-      heading("VGPRs, across the lanes", formats),
+      heading("VGPRs, across the lanes", this.#format.element),
       this.#vgprs.element,
       heading("SGPRs"),
       this.#sgprs,
       heading("In flight"),
       this.#pending,
-      heading("Memory", this.#memoryMenu),
       this.#memory.element,
     );
   }
@@ -91,23 +59,14 @@ export class Inspector {
     this.#wave = wave;
     if (fresh)
       this.#garbage = [...wave.vgprs, ...wave.agprs].map((lanes) => (Math.max(...lanes) < PACKED_IDS_END ? [] : lanes));
-    const earlier = memoriesOf(this.#before);
-    const memories = memoriesOf(wave);
-    const changed = memories.findIndex(({ base64 }, index) => base64 !== earlier[index]?.base64);
-    const chosen = changed >= 0 ? changed : Math.min(Math.max(0, this.#memoryMenu.selectedIndex), memories.length - 1);
-    setChildren(
-      this.#memoryMenu,
-      memories.map(({ title }, index) => h("option", { selected: index === chosen }, title)),
-    );
-    this.#memoryMenu.hidden = memories.length === 0;
     this.#render();
+    this.#memory.show(wave, this.#before ?? wave);
   }
 
   #render(): void {
     const wave = this.#wave;
     const before = this.#before;
     if (!wave || !before) return;
-    for (const [format, element] of this.#formatButtons) setPressed(element, format === this.#format);
     // A fault can come before the watched wave has started.
     this.#masks.hidden = wave.waveSize === 0;
     setChildren(this.#masks, [
@@ -126,12 +85,10 @@ export class Inspector {
       ),
     );
     setChildren(this.#pending, pending.length > 0 ? pending : [h("li", { class: "muted" }, "Nothing")]);
-    const { selectedIndex } = this.#memoryMenu;
-    this.#renderMemory(memoriesOf(wave)[selectedIndex], memoriesOf(before)[selectedIndex]);
   }
 
   #word(bits: number): string {
-    return formatBits(BigInt(bits), 4, this.#format);
+    return formatBits(BigInt(bits), 4, this.#format.value);
   }
 
   #renderVgprs(wave: WaveState, before: WaveState): void {
@@ -159,28 +116,5 @@ export class Inspector {
       entry("m0", this.#word(wave.m0), wave.m0 !== before.m0),
       entry("scc", String(Number(wave.scc)), wave.scc !== before.scc),
     ]);
-  }
-
-  #renderMemory(memory: Memory | undefined, before: Memory | undefined): void {
-    this.#memory.element.hidden = !memory;
-    if (!memory) return;
-    const now = atob(memory.base64);
-    const then = before && before.base64 !== memory.base64 ? atob(before.base64) : now;
-    const bytes = Number(memory.type.replace(/\D/g, "")) / 8;
-    let firstChange = now === then ? now.length : 0;
-    while (firstChange < now.length && now[firstChange] === then[firstChange]) firstChange++;
-    this.#memory.show({
-      rows: Math.ceil(now.length / bytes / MEMORY_COLUMNS),
-      columnTitles: Array.from({ length: MEMORY_COLUMNS }, (_, column) => `+${column}`),
-      rowTitle: (row) => `[${row * MEMORY_COLUMNS}]`,
-      cell: (row, column) => {
-        const index = row * MEMORY_COLUMNS + column;
-        if (index * bytes >= now.length) return undefined;
-        const bits = readElement(now, index, bytes);
-        const text = formatBits(bits, bytes, this.#format, memory.type.startsWith("u"));
-        return { text, changed: bits !== readElement(then, index, bytes) };
-      },
-      changedRow: firstChange < now.length ? Math.floor(firstChange / bytes / MEMORY_COLUMNS) : -1,
-    });
   }
 }

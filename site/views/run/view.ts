@@ -9,10 +9,10 @@ import { Debugger, type Progress } from "./debugger";
 import { Inspector } from "./inspector";
 import { Program } from "./program";
 
-export const mount: MountView = (panel, playground, signal) => {
+export const mount: MountView = async (panel, playground, signal) => {
   const { state, output } = playground;
-  const worker = playground.compiler().then((compiler) => compiler.fork());
-  const session = new Debugger(worker);
+  const session = new Debugger((await playground.compiler()).fork());
+  if (signal.aborted) return;
   const program = new Program();
   const inspector = new Inspector((line) => program.listing.select(line));
   const waveNumber = h("input", { type: "number", class: "wave-number", min: 0, value: 0, oninput: () => restart() });
@@ -65,10 +65,9 @@ export const mount: MountView = (panel, playground, signal) => {
   panel.append(h("div", { class: "column" }, bar, h("div", { class: "run-body" }, program.listing.host, side)));
   output.render(["good"], restart, signal);
   state.watch(["function", "launch", "runPasted", "otherAssembly"], restart, signal);
-  signal.addEventListener("abort", async () => {
-    session.stop();
+  signal.addEventListener("abort", () => {
+    session.close();
     program.listing.view.destroy();
-    (await worker).close();
   });
 };
 
