@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -147,7 +148,9 @@ func testWeb() error {
 	if err != nil {
 		return err
 	}
-	cmd := command(nil, "node", append([]string{"--test", "--test-reporter=spec"}, files...)...)
+	// Node would leave a core free, but much of a browser test is waiting.
+	concurrency := fmt.Sprint("--test-concurrency=", min(runtime.NumCPU(), 4))
+	cmd := command(nil, "node", append([]string{"--test", "--test-reporter=spec", concurrency}, files...)...)
 	cmd.Stdout = os.Stdout
 	return run(cmd)
 }
