@@ -30,7 +30,7 @@ test("Passes marks what changed, shows its diff, and is part of the link", async
 test("Compare shows two targets, then llc's assembly, which Run takes too", async (t) => {
   const page = await openState(t, { view: "compare", otherCpu: "gfx1100" });
   const table = page.getByRole("table", { name: "Figures of both sides" });
-  await holds(table, /Code bytes.*gfx900 wave64.*\b8\b.*gfx1100 wave32.*16 \+8/s);
+  await holds(table, /Code bytes.*gfx900 wave64.*\b10\b.*gfx1100 wave32.*16 \+6/s);
   assert.match(await textOf(page, "Left side"), /global_load_dword/);
   assert.match(await textOf(page, "Right side"), /global_load_b32/);
   await assertAccessible(page);

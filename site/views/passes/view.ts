@@ -20,6 +20,9 @@ interface Step {
   after: string;
 }
 
+/** A function's text is IR until it has been translated, and from then on the blocks of MIR. */
+const isIr = (text: string) => text.startsWith("define");
+
 /** name is the function to follow, or undefined for all. */
 function stepsOf(passes: Pass[], name: string | undefined): Step[] {
   const texts = new Map<string, string>();
@@ -27,7 +30,7 @@ function stepsOf(passes: Pass[], name: string | undefined): Step[] {
   return passes.map((pass, index) => {
     const before = after;
     const changes = pass.changes.filter((change) => name === undefined || change.function === name);
-    for (const change of changes) texts.set(change.function, `name: ${change.function}\n${change.text}`);
+    for (const { function: symbol, text } of changes) texts.set(symbol, isIr(text) ? text : `name: ${symbol}\n${text}`);
     if (changes.length > 0) after = [...texts.values()].join("\n");
     const earlier = passes.slice(0, index).filter((other) => other.name === pass.name).length;
     return { pass, id: earlier > 0 ? `${pass.name},${earlier}` : pass.name, before, after };
@@ -69,11 +72,11 @@ export const mount: MountView = (panel, playground, signal) => {
       pass.summary,
       before === after && " It changed nothing here.",
     ]);
-    const comparable = before !== "" && before !== after;
+    const comparable = before !== "" && before !== after && isIr(before) === isIr(after);
     const diff = comparable
       ? unifiedMergeView({ original: before, mergeControls: false, syntaxHighlightDeletions: false, ...DIFF_OPTIONS })
       : [];
-    const extensions = [diffExtensions("Code after the pass", "mir"), diff];
+    const extensions = [diffExtensions("Code after the pass", isIr(after) ? "llvm" : "mir"), diff];
     editor = new EditorView({ doc: after, extensions, parent: root, root });
   }
 
