@@ -120,6 +120,11 @@ const (
 	FloatTrue
 )
 
+// FloatPredicates spells the predicates of fcmp.
+var FloatPredicates = [...]string{
+	"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
+}
+
 const (
 	IntEQ Pred = 32 + iota
 	IntNE

@@ -32,7 +32,7 @@ const (
 type Needs struct {
 	// Inputs are the ABI inputs. A declaration has all that its attributes do not rule out.
 	Inputs Inputs
-	// UsesStack is set if there is an alloca or a call.
+	// UsesStack is set if there is an alloca, a byval parameter or a call.
 	UsesStack bool
 	// HasCalls is set if the function itself calls something other than an intrinsic or inline assembly.
 	HasCalls bool

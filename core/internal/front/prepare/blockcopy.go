@@ -241,8 +241,23 @@ func (c *transfer) sweep(low, high ir.Value, step uint64, direction ir.Op) {
 		c.loop("copy", first, turn)
 		return
 	}
-	enter, after := c.newBlock(""), c.newBlock("")
-	c.branch(c.compare(ir.IntNE, low, high), enter, after, enter)
-	c.loop("copy", first, turn)
-	c.jump(after, after)
+	c.when(c.compare(ir.IntNE, low, high), func() { c.loop("copy", first, turn) })
+}
+
+// fillWithPattern emits llvm.experimental.memset.pattern, which stores one value a number of times.
+func (p *preparer) fillWithPattern(call *ir.Inst, callee *ir.Function, args []ir.Value) {
+	requireSignature(len(args) == 4 && call.Type == ir.Void && p.m.Kind(p.f.TypeOf(args[0])) == ir.PointerKind &&
+		p.m.SizeOf(p.f.TypeOf(args[1])) > 0 && p.m.Kind(p.f.TypeOf(args[2])) == ir.IntKind, call, callee)
+	to, pattern, index := args[0], args[1], p.indexType(args[0])
+	stride, align := p.m.SizeOf(p.f.TypeOf(pattern)), max(p.m.CallSite(call.Site).Arg(0).Align, 1)
+	end := p.withConstant(ir.Mul, p.resize(args[2], index, ir.ZExt), stride)
+	p.when(p.compare(ir.IntNE, end, p.m.Zero(index)), func() {
+		p.loop("fill", p.m.Zero(index), func(at ir.Value) (next, done ir.Value) {
+			if stored := p.store(pattern, p.advance(to, at, withinObject), align|stride); args[3] != ir.False {
+				p.f.Inst(stored).Flags = ir.Volatile
+			}
+			next = p.withConstant(ir.Add, at, stride)
+			return next, p.compare(ir.IntEQ, next, end)
+		})
+	})
 }

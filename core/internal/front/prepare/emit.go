@@ -204,6 +204,14 @@ func (e *editor) branch(condition ir.Value, ifTrue, ifFalse, next ir.BlockID) {
 	e.startBlock(next)
 }
 
+// when emits code that runs only if a condition holds.
+func (e *editor) when(condition ir.Value, then func()) {
+	enter, after := e.newBlock(""), e.newBlock("")
+	e.branch(condition, enter, after, enter)
+	then()
+	e.jump(after, after)
+}
+
 // ifElse emits a choice between two pieces of code. It merges their results, unless those are None.
 func (e *editor) ifElse(condition ir.Value, then, otherwise func() ir.Value) ir.Value {
 	first, second, join := e.newBlock(""), e.newBlock(""), e.newBlock("")

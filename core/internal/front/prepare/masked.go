@@ -2,17 +2,20 @@ package prepare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
 )
 
-// maskedAccess is a masked load, store, gather or scatter.
+// maskedAccess is a load or a store of the elements of a vector that a mask chooses.
 type maskedAccess struct {
 	*preparer
 	// data is what is stored, or what a load gives for the elements that it leaves out.
 	pointer, mask, data ir.Value
 	align               uint64
 	loads               bool
+	// next is the offset in bytes of the next element, if the chosen ones lie side by side.
+	next ir.Value
 }
 
 // guard is a branch around a run of accesses whose masks are all one condition. The loads of a run are
@@ -30,7 +33,7 @@ const longestGuard = 32
 
 func (p *preparer) newMaskedAccess(call *ir.Inst, callee *ir.Function, args []ir.Value) maskedAccess {
 	requireSignature(len(args) == 3 || len(args) == 4, call, callee)
-	a := maskedAccess{preparer: p, loads: callee.Intrinsic == "masked.load" || callee.Intrinsic == "masked.gather"}
+	a := maskedAccess{preparer: p, loads: strings.HasSuffix(callee.Intrinsic, "load") || callee.Intrinsic == "masked.gather"}
 	place := 1
 	if a.mask, a.data = args[len(args)-1], args[0]; a.loads {
 		place, a.mask, a.data = 0, args[len(args)-2], args[len(args)-1]
@@ -73,6 +76,21 @@ func (p *preparer) expandMasked(v ir.Value, call *ir.Inst, callee *ir.Function, 
 		}
 		p.remove(v)
 	}
+}
+
+// expandPacked emits llvm.masked.expandload or llvm.masked.compressstore.
+func (p *preparer) expandPacked(call *ir.Inst, callee *ir.Function, args []ir.Value) ir.Value {
+	a := p.newMaskedAccess(call, callee, args)
+	requireSignature(p.m.Kind(p.f.TypeOf(a.pointer)) == ir.PointerKind, call, callee)
+	t, index := p.f.TypeOf(a.data), p.indexType(a.pointer)
+	a.next = p.m.Zero(index)
+	step := p.m.Int(index, p.m.StoreSize(p.m.Scalar(t)))
+	for i := range p.m.Type(t).Len {
+		a.element(i)
+		enabled := p.op(ir.ExtractElement, ir.I1, a.mask, p.i32(i))
+		a.next = p.binary(ir.Add, a.next, p.choose(enabled, step, p.m.Zero(index)))
+	}
+	return a.data
 }
 
 func (p *preparer) openGuard(condition ir.Value) {
@@ -154,6 +172,8 @@ func (a *maskedAccess) access(i uint64) ir.Value {
 	element, pointer, align := a.m.Scalar(t), ir.None, max(a.align, 1)
 	if pointers := a.f.TypeOf(a.pointer); a.m.Kind(pointers) == ir.VectorKind {
 		pointer = a.op(ir.ExtractElement, a.m.Scalar(pointers), a.pointer, a.i32(i))
+	} else if a.next != ir.None {
+		pointer, align = a.advance(a.pointer, a.next, 0), align|a.m.StoreSize(element)
 	} else {
 		offset := i * a.m.StoreSize(element)
 		pointer, align = a.advance(a.pointer, a.m.Int(a.indexType(a.pointer), offset), 0), align|offset

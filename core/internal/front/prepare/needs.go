@@ -117,6 +117,12 @@ func (n *needsFinder) intrinsicInputs(name string) ir.Inputs {
 func (n *needsFinder) body(f *ir.Function) {
 	n.f, n.node = f, &n.calls.nodes[f.ID]
 	n.scan++
+	for _, param := range f.Params {
+		if param.Attrs.Has(ir.ByVal) && !f.IsDeclaration() {
+			f.UsesStack = true
+			n.cast(ir.PrivateSpace, param.Type)
+		}
+	}
 	for _, block := range f.Blocks {
 		for _, v := range block.Insts {
 			in := f.Inst(v)

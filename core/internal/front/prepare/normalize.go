@@ -16,6 +16,8 @@ const (
 	oldAtomic      // later versions of LLVM spell it atomicrmw
 	blockCopy
 	maskedVector
+	packedVector // it loads or stores the chosen elements of a vector side by side
+	patternFill
 	halfConversion
 	listSetter  // it is llvm.va_start or llvm.va_copy
 	wasVariadic // it is an ordinary function whose signature has been fixed
@@ -30,12 +32,17 @@ func intrinsicRole(name string) role {
 	case "expect", "expect.with.probability", "launder.invariant.group", "strip.invariant.group", "ssa.copy",
 		"annotation", "ptr.annotation", "threadlocal.address":
 		return identity
-	case "is.constant", "objectsize", "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition":
+	case "is.constant", "objectsize", "allow.runtime.check", "allow.ubsan.check", "experimental.widenable.condition",
+		"type.test", "public.type.test":
 		return query
 	case "memcpy", "memcpy.inline", "memmove", "memset", "memset.inline":
 		return blockCopy
 	case "masked.load", "masked.store", "masked.gather", "masked.scatter":
 		return maskedVector
+	case "masked.expandload", "masked.compressstore":
+		return packedVector
+	case "experimental.memset.pattern":
+		return patternFill
 	case "convert.from.fp16", "convert.to.fp16":
 		return halfConversion
 	case "va_start", "va_copy":
@@ -95,6 +102,7 @@ func (p *preparer) calleeBehind(callee ir.Value) ir.Value {
 func (p *preparer) normalizeInst(v ir.Value, in ir.Inst, args []ir.Value) {
 	if p.roleOf(p.f.Callee(&in)) != maskedVector {
 		p.closeGuard()
+		args = p.f.Args(&in) // what that emits may have moved them
 	}
 	switch {
 	case in.Op == ir.BitCast && p.f.TypeOf(args[0]) == in.Type:
@@ -123,16 +131,16 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 		requireSignature(len(args) > 0 && p.f.TypeOf(args[0]) == in.Type, in, callee)
 		p.replace(v, args[0])
 	case query:
-		requireSignature(p.m.Kind(in.Type) == ir.IntKind && (callee.Intrinsic != "objectsize" || len(args) > 1), in, callee)
-		if callee.Intrinsic == "is.constant" || callee.Intrinsic == "objectsize" && args[1] == ir.True {
-			p.replace(v, p.m.Zero(in.Type))
-		} else {
-			p.replace(v, p.m.Int(in.Type, ^uint64(0)))
-		}
+		p.replace(v, p.answer(in, callee, args))
 	case oldAtomic:
 		p.replace(v, p.upgradeAtomic(in, callee, args))
 	case maskedVector:
 		p.expandMasked(v, in, callee, args)
+	case packedVector:
+		p.replace(v, p.expandPacked(in, callee, args))
+	case patternFill:
+		p.fillWithPattern(in, callee, args)
+		p.remove(v)
 	case halfConversion:
 		p.replace(v, p.convertHalf(in, callee, args))
 	case listSetter:
@@ -143,6 +151,22 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 			p.replace(v, p.supply(in, callee, args))
 		}
 	}
+}
+
+// answer returns the result of a query.
+func (p *preparer) answer(call *ir.Inst, callee *ir.Function, args []ir.Value) ir.Value {
+	requireSignature(p.m.Kind(call.Type) == ir.IntKind, call, callee)
+	holds := true
+	switch callee.Intrinsic {
+	case "is.constant":
+		holds = len(args) == 1 && args[0].IsConst() && p.m.Const(args[0]).Kind <= ir.ConstZero
+	case "objectsize": // an unknown size is all ones, or zero if the least is wanted
+		holds = len(args) < 2 || args[1] != ir.True
+	}
+	if holds {
+		return p.m.Int(call.Type, ^uint64(0))
+	}
+	return p.m.Zero(call.Type)
 }
 
 func requireSignature(ok bool, call *ir.Inst, callee *ir.Function) {

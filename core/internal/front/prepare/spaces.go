@@ -65,7 +65,7 @@ func (n *inference) origin(v ir.Value, in *ir.Inst) uint8 {
 	case ir.AddrSpaceCast:
 		return worthKnowing(n.spaceOf(n.f.Args(in)[0]))
 	case ir.Param:
-		if n.f.IsKernel() && !n.f.Params[v-1].Attrs.Has(ir.ByRef|ir.ByVal) {
+		if n.f.IsKernel() && !n.f.Params[v-1].Attrs.Has(ir.ByRef) {
 			return ir.GlobalSpace
 		}
 	case ir.Load:

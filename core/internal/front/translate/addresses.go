@@ -65,19 +65,29 @@ func (p *Pass) address(pointer ir.Value) mir.Reg {
 	return r
 }
 
+// changeSpace is addrspacecast. Between spaces that have no address in common it gives poison.
 func (p *Pass) changeSpace(t mir.Type, x mir.Reg) mir.Reg {
 	from := p.F.TypeOf(x)
 	switch {
+	case from == t || from.Elem().Bits() == 64 && t.Elem().Bits() == 64:
+		return p.cast(t, x)
 	case from.Elem().Bits() > 64 || t.Elem().Bits() > 64:
 		p.unsupported("a cast to or from a buffer pointer")
-	case from.Elem().Bits() == 64 && t.Elem().Bits() == 64:
-		return p.cast(t, x)
-	case from.Elem().Bits() == 32 && t.Elem().Bits() == 32:
-		return p.Value(isa.G_IMPLICIT_DEF, t) // no address lies in both spaces
-	case from.Elem().Bits() == 32:
+	case isWindow(from, t):
 		return p.ValueOf(isa.G_ADDRSPACE_CAST, t, mir.Use(x), mir.ImplicitUse(p.aperture(from.Space())))
+	case isWindow(t, from):
+		return p.Value(isa.G_ADDRSPACE_CAST, t, x)
 	}
-	return p.Value(isa.G_ADDRSPACE_CAST, t, x)
+	return p.Value(isa.G_IMPLICIT_DEF, t)
+}
+
+// isWindow reports whether the 32-bit pointers of one type name a part of what the 64-bit ones of another do.
+func isWindow(part, whole mir.Type) bool {
+	switch part.Space() {
+	case target.LocalSpace, target.PrivateSpace:
+		return whole.Space() == target.FlatSpace
+	}
+	return part.Space() == target.Constant32Space && whole.Elem().Bits() == 64
 }
 
 // aperture returns the high dword that a 32-bit pointer has as a 64-bit one.

@@ -33,7 +33,7 @@ func (p *Pass) inlineAssembly(in *ir.Inst, asm *ir.InlineAsm, args []ir.Value) [
 	outputs := 0
 	for constraint := range strings.SplitSeq(asm.Constraints, ",") {
 		switch constraint = strings.Replace(constraint, "${", "{", 1); {
-		case constraint == "":
+		case constraint == "" || constraint == "!i":
 		case constraint[0] == '~':
 			p.clobber(&call, constraint[1:])
 		case constraint[0] == '=' && outputs < len(results) && outputs == len(call.operands):
@@ -96,12 +96,14 @@ func (p *Pass) constrained(constraint string, t mir.Type) mir.Reg {
 	if len(constraint) == len("{v}") {
 		constraint = strings.Trim(constraint, "{}")
 	}
-	switch {
-	case constraint == "a" && p.t.Has(target.AGPRs):
+	switch classes, _, _ := strings.Cut(constraint, "{"); {
+	case strings.Contains(classes, "*"):
+		p.badConstraint(constraint)
+	case classes == "a" && p.t.Has(target.AGPRs):
 		bank = mir.AGPR
-	case constraint == "^VA" || !strings.ContainsAny(constraint, "{*") && strings.Contains(constraint, "v"):
+	case classes == "^VA" || strings.ContainsAny(classes, "vX"):
 		bank = mir.VGPR
-	case !strings.ContainsAny(constraint, "{*") && strings.ContainsAny(constraint, "sr"):
+	case strings.ContainsAny(classes, "sr"):
 		bank = mir.SGPR
 	default:
 		p.badConstraint(constraint)
@@ -123,7 +125,7 @@ func (p *Pass) assemblyOutput(constraint string, t mir.Type) mir.Operand {
 }
 
 func (p *Pass) assemblyInput(call *assemblyCall, constraint string, v ir.Value) mir.Operand {
-	if strings.ContainsAny(constraint, "inIJABC") && !strings.ContainsAny(constraint, "{V") && v.IsConst() {
+	if strings.ContainsAny(constraint, "inIJABCX") && !strings.ContainsAny(constraint, "{V") && v.IsConst() {
 		if o, ok := p.assemblyConstant(p.module.Const(v)); ok {
 			return o
 		}

@@ -90,8 +90,10 @@ func (p *Pass) symbol(name string) mir.Operand {
 // addressOf returns the address of a symbol: a number in LDS, an absolute one where the loader patches
 // the code, else one relative to the PC, through the global offset table if the symbol may be preempted.
 func (p *Pass) addressOf(s *ir.Symbol, t mir.Type) mir.Reg {
-	global := p.module.GlobalOf(s.Addr)
+	global, alias := p.module.GlobalOf(s.Addr), p.module.AliasOf(s.Addr)
 	switch space := t.Space(); {
+	case alias != nil && (space == target.LocalSpace || space == target.RegionSpace):
+		return p.constant(alias.Aliasee)
 	case global != nil && (space == target.LocalSpace || space == target.RegionSpace):
 		return p.Constant(t, int64(p.fn.LDSAddress(global)))
 	case t.Bits() != 64 && space != target.Constant32Space:

@@ -1,14 +1,16 @@
 package translate
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
 
-// Generic types cannot tell bf16 from f16, so arithmetic on bf16 is done here in f32 and rounded back.
-
+// isBFloat reports whether arithmetic on a type is done in f32 and rounded back. That happens here, since
+// generic types cannot tell bf16 from f16.
 func (p *Pass) isBFloat(t ir.Type) bool {
 	scalar := p.module.Scalar(t)
 	if scalar > ir.Double && scalar < ir.Ptr {
@@ -128,4 +130,40 @@ func (p *Pass) convertPairs(elements []mir.Reg) mir.Reg {
 		copy(elements[i:], p.elements(pair))
 	}
 	return p.vector(elements)
+}
+
+func (p *Pass) splitFloat(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
+	p.require(in, args, "-f")
+	fields, x := p.module.Type(in.Type).Fields, p.float(args[0])
+	if len(fields) != 2 {
+		p.wrongSignature(in)
+	}
+	fraction, exponent := p.pair(isa.G_FFREXP, p.F.TypeOf(x), p.typeOf(fields[1]), x)
+	if p.isBFloat(fields[0]) {
+		fraction = p.roundToBFloat(fraction)
+	}
+	return append(results, fraction, exponent)
+}
+
+// wholeAndFraction is llvm.modf. Both parts have the number's sign, and an infinity has no fraction.
+func (p *Pass) wholeAndFraction(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
+	p.require(in, args, "-f")
+	x := p.float(args[0])
+	whole := p.same(isa.G_INTRINSIC_TRUNC, x)
+	fraction := p.choose(p.compare(mir.OEQ, x, whole), p.splat(p.F.TypeOf(x), 0), p.same(isa.G_FSUB, x, whole))
+	fraction = p.same(isa.G_FCOPYSIGN, fraction, x)
+	if p.isBFloat(p.fn.TypeOf(args[0])) {
+		fraction, whole = p.roundToBFloat(fraction), p.roundToBFloat(whole)
+	}
+	return append(results, fraction, whole)
+}
+
+// constrainedCompare is fcmp with its predicate in a string. Nothing traps, so the quiet and the signalling form agree.
+func (p *Pass) constrainedCompare(in *ir.Inst, args []ir.Value) mir.Reg {
+	p.require(in, args, "Iff-")
+	predicate := slices.Index(ir.FloatPredicates[:], p.metadataText(args[2]))
+	if predicate < 0 {
+		p.wrongSignature(in)
+	}
+	return p.compare(mir.Predicate(predicate), p.float(args[0]), p.float(args[1]))
 }

@@ -1,8 +1,6 @@
 package translate
 
 import (
-	"slices"
-
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -32,8 +30,8 @@ func (p *Pass) receiveArguments() {
 func (p *Pass) receiveRegisterArguments() {
 	abi := &p.F.ABI
 	c := p.argumentConvention(abi.CallConv)
-	if abi.IsChain() && (p.dwordsOf(p.fn.Result) > 0 || slices.ContainsFunc(p.fn.Params, func(param ir.Parameter) bool { return param.Attrs.Has(ir.ByVal) })) {
-		p.unsupported("a chain function with a result or a byval argument")
+	if abi.IsChain() && p.dwordsOf(p.fn.Result) > 0 {
+		p.unsupported("a chain function with a result")
 	}
 	if c.reservesInputs {
 		p.receiveCalleeInputs()
@@ -50,7 +48,7 @@ func (p *Pass) receiveRegisterArguments() {
 		param := &p.fn.Params[i]
 		if param.Attrs.Has(ir.ByVal) {
 			address, _ := p.stackSlot(p.byValue(mir.IncomingArgument, &c, param.Attrs), 0)
-			p.define(ir.ParamValue(i), p.cast(p.typeOf(param.Type), address))
+			p.define(ir.ParamValue(i), p.changeSpace(p.typeOf(param.Type), address))
 			continue
 		}
 		p.define(ir.ParamValue(i), p.assemble(param.Type, param.Attrs, func() mir.Reg {

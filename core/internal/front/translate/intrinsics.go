@@ -158,7 +158,25 @@ func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, arg
 	if step, ok := strings.CutSuffix(name, ".with.overflow"); ok {
 		return p.withOverflow(results, in, step, args)
 	}
-	switch name {
+	if step, ok := strings.CutSuffix(strings.TrimSuffix(name, ".sat"), ".fix"); ok {
+		return append(results, p.fixedPoint(in, step, strings.HasSuffix(name, ".sat"), args))
+	}
+	switch strings.TrimRight(name, "2345678") { // the number of vectors that are interleaved
+	case "fcmp", "fcmps":
+		return append(results, p.constrainedCompare(in, args))
+	case "sincos":
+		p.require(in, args, "-f")
+		each := ir.Inst{Type: p.fn.TypeOf(args[0]), Flags: in.Flags}
+		return append(results, p.operate(isa.G_FSIN, &each, args[:1]), p.operate(isa.G_FCOS, &each, args[:1]))
+	case "modf":
+		return p.wholeAndFraction(results, in, args)
+	case "get.active.lane.mask":
+		p.require(in, args, "-ii")
+		return append(results, p.activeLanes(in, p.reg(args[0]), p.reg(args[1])))
+	case "vector.reverse", "vector.interleave", "vector.splice", "vector.splice.left", "vector.splice.right":
+		return append(results, p.permute(in, name, args))
+	case "vector.deinterleave":
+		return p.deinterleave(results, in, args)
 	case "frexp":
 		return p.splitFloat(results, in, args)
 	case "is.fpclass":
@@ -169,7 +187,12 @@ func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, arg
 		p.require(in, args, "If")
 		op, _ := findOperation(strings.TrimLeft(name, "l"))
 		return append(results, p.Value(isa.G_FPTOSI, p.typeOf(in.Type), p.same(op, p.float(args[0]))))
-	case "stepvector", "vector.insert", "vector.extract":
+	case "stepvector":
+		if p.module.Kind(p.module.Scalar(in.Type)) != ir.IntKind {
+			p.wrongSignature(in)
+		}
+		return append(results, p.steps(p.typeOf(in.Type)))
+	case "vector.insert", "vector.extract":
 		return append(results, p.vectorPart(in, name, args))
 	case "ptrmask":
 		p.require(in, args, "ppI")
@@ -201,32 +224,6 @@ func (p *Pass) operation(op isa.Op, in *ir.Inst, args []ir.Value, operands int) 
 	return p.operate(op, in, args[:operands])
 }
 
-func (p *Pass) withOverflow(results []mir.Reg, in *ir.Inst, step string, args []ir.Value) []mir.Reg {
-	p.require(in, args, "-ii")
-	for i, name := range [...]string{"uadd", "usub", "sadd", "ssub", "umul", "smul"} {
-		if name == step {
-			op := [...]isa.Op{isa.G_UADDO, isa.G_USUBO, isa.G_SADDO, isa.G_SSUBO, isa.G_UMULO, isa.G_SMULO}[i]
-			t := p.typeOf(p.fn.TypeOf(args[0]))
-			value, overflow := p.pair(op, t, withElem(t, 1), p.reg(args[0]), p.reg(args[1]))
-			return append(results, value, overflow)
-		}
-	}
-	return append(results, 0)
-}
-
-func (p *Pass) splitFloat(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
-	p.require(in, args, "-f")
-	fields, x := p.module.Type(in.Type).Fields, p.float(args[0])
-	if len(fields) != 2 {
-		p.wrongSignature(in)
-	}
-	fraction, exponent := p.pair(isa.G_FFREXP, p.F.TypeOf(x), p.typeOf(fields[1]), x)
-	if p.isBFloat(fields[0]) {
-		fraction = p.roundToBFloat(fraction)
-	}
-	return append(results, fraction, exponent)
-}
-
 // passOn leaves an intrinsic to the legalizer. A metadata string becomes a text operand.
 func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (results []mir.Reg) {
 	var operands []mir.Operand
@@ -242,11 +239,7 @@ func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (result
 		number, isNumber := p.module.SignedValue(arg)
 		switch {
 		case p.module.Kind(t) == ir.MetadataKind:
-			md := ir.MD(p.module.Const(arg).Bits)
-			if members := p.module.Tuple(md); len(members) > 0 {
-				md = members[0]
-			}
-			operands = append(operands, mir.Indexed(mir.KindText, p.F.Intern(p.module.NodeText(md)), 0))
+			operands = append(operands, mir.Indexed(mir.KindText, p.F.Intern(p.metadataText(arg)), 0))
 			continue
 		case isNumber && i < len(callee.Params) && callee.Params[i].Attrs.Has(ir.ImmArg):
 			operands = append(operands, mir.Imm(number))
@@ -273,4 +266,16 @@ func (p *Pass) passOn(in *ir.Inst, callee *ir.Function, args []ir.Value) (result
 	instr := p.Emit(op, operands...)
 	instr.Flags, instr.Mem = flags, mem
 	return results
+}
+
+// metadataText returns the string that an argument is or starts with, or "".
+func (p *Pass) metadataText(arg ir.Value) string {
+	if p.fn.TypeOf(arg) != ir.Metadata {
+		return ""
+	}
+	md := ir.MD(p.module.Const(arg).Bits)
+	if members := p.module.Tuple(md); len(members) > 0 {
+		md = members[0]
+	}
+	return p.module.NodeText(md)
 }

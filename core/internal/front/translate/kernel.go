@@ -27,21 +27,10 @@ func (p *Pass) argumentLayout(param *ir.Parameter) (size, align uint64) {
 
 func (p *Pass) layOutArguments() {
 	abi := &p.F.ABI
-	var start, end uint64
+	var start uint64
 	if p.t.OS == target.NoOS {
 		start = legacyHeader
 	}
-	abi.KernargAlign = 4
-	for i := range p.fn.Params {
-		size, align := p.argumentLayout(&p.fn.Params[i])
-		end = ir.AlignUp(end, align)
-		abi.ArgOffsets = append(abi.ArgOffsets, uint32(start+end))
-		abi.KernargAlign = max(abi.KernargAlign, uint32(align))
-		if end += size; end > 1<<30 {
-			p.unsupported("an argument segment over the limit of 1 GiB")
-		}
-	}
-	abi.ExplicitSize = uint32(start + end)
 	implicit, implicitAlign := 256, uint64(4)
 	switch {
 	case p.t.OS == target.Mesa:
@@ -52,7 +41,27 @@ func (p *Pass) layOutArguments() {
 	if p.t.OS == target.HSA {
 		implicitAlign = 8
 	}
-	abi.ImplicitOffset = uint32(start + ir.AlignUp(end, implicitAlign))
+	abi.KernargAlign = 4
+	place := func(params []ir.Parameter, end uint64) uint64 {
+		for i := range params {
+			size, align := p.argumentLayout(&params[i])
+			end = ir.AlignUp(end, align)
+			abi.ArgOffsets = append(abi.ArgOffsets, uint32(start+end))
+			abi.KernargAlign = max(abi.KernargAlign, uint32(align))
+			if end += size; end > 1<<30 {
+				p.unsupported("an argument segment over the limit of 1 GiB")
+			}
+		}
+		return end
+	}
+	// Hidden parameters come last, and stand for the first fields of the implicit arguments.
+	explicit := len(p.fn.Params)
+	for ; explicit > 0 && p.fn.Params[explicit-1].Attrs.Has(ir.HiddenArgument); explicit-- {
+		abi.Inputs |= ir.ImplicitArgPtr
+	}
+	end := place(p.fn.Params[:explicit], 0)
+	place(p.fn.Params[explicit:], ir.AlignUp(end, implicitAlign))
+	abi.ExplicitSize, abi.ImplicitOffset = uint32(start+end), uint32(start+ir.AlignUp(end, implicitAlign))
 	abi.KernargSize = uint32(ir.AlignUp(start+end, 4))
 	if implicitArgPtr.in(abi.Inputs) {
 		abi.KernargSize = abi.ImplicitOffset + uint32(p.numberAttribute("amdgpu-implicitarg-num-bytes", implicit))

@@ -2,25 +2,87 @@ package translate
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
 
-// vectorPart translates the intrinsics that make a vector of counting numbers, or of another's elements.
+// steps returns the vector that counts from zero.
+func (p *Pass) steps(t mir.Type) mir.Reg {
+	steps := make([]mir.Reg, t.Lanes())
+	for i := range steps {
+		steps[i] = p.splat(t.Elem(), int64(i))
+	}
+	return p.vector(steps)
+}
+
+// activeLanes says for each element whether a base plus its index is below a count.
+func (p *Pass) activeLanes(in *ir.Inst, base, count mir.Reg) mir.Reg {
+	if !p.F.TypeOf(base).IsScalar() {
+		p.wrongSignature(in)
+	}
+	left := p.broadcast(p.typeOf(in.Type).Lanes(), p.same(isa.G_USUBSAT, count, base))
+	left = p.resize(isa.G_ZEXT, max(32, p.F.TypeOf(base).Bits()), left)
+	return p.compare(mir.ULT, p.steps(p.F.TypeOf(left)), left)
+}
+
+// permute translates the intrinsics that put the elements of some vectors in another order.
+func (p *Pass) permute(in *ir.Inst, name string, args []ir.Value) mir.Reg {
+	p.require(in, args, "--")
+	var elements []mir.Reg
+	for _, v := range args {
+		if p.module.Kind(p.fn.TypeOf(v)) == ir.VectorKind && p.fn.TypeOf(v) == p.fn.TypeOf(args[0]) {
+			elements = append(elements, p.elements(p.reg(v))...)
+		}
+	}
+	picked := make([]mir.Reg, p.typeOf(in.Type).Lanes())
+	if strings.HasPrefix(name, "vector.splice") {
+		first, known := p.module.SignedValue(args[len(args)-1])
+		if name == "vector.splice.right" {
+			first = int64(len(picked)) - first
+		} else if first < 0 {
+			first += int64(len(picked))
+		}
+		if !known || first < 0 || first > int64(len(elements)-len(picked)) {
+			p.unsupported("llvm." + name + " at an offset that is not a constant within the vector")
+		}
+		return p.vector(elements[first:][:len(picked)])
+	}
+	if len(elements) != len(picked) || len(picked)%len(args) != 0 {
+		p.wrongSignature(in)
+	}
+	if name == "vector.reverse" {
+		slices.Reverse(elements)
+	}
+	for i := range picked {
+		picked[i] = elements[i%len(args)*(len(picked)/len(args))+i/len(args)]
+	}
+	return p.vector(picked)
+}
+
+// deinterleave deals the elements of a vector out to several.
+func (p *Pass) deinterleave(results []mir.Reg, in *ir.Inst, args []ir.Value) []mir.Reg {
+	p.require(in, args, "--")
+	ways, elements := len(p.leafTypes(in.Type)), p.elements(p.reg(args[0]))
+	if ways == 0 || len(elements)%ways != 0 {
+		p.wrongSignature(in)
+	}
+	for way := range ways {
+		var hand []mir.Reg
+		for i := way; i < len(elements); i += ways {
+			hand = append(hand, elements[i])
+		}
+		results = append(results, p.vector(hand))
+	}
+	return results
+}
+
+// vectorPart is llvm.vector.extract or llvm.vector.insert.
 func (p *Pass) vectorPart(in *ir.Inst, name string, args []ir.Value) mir.Reg {
 	t := p.typeOf(in.Type)
-	if name == "stepvector" {
-		if p.module.Kind(p.module.Scalar(in.Type)) != ir.IntKind {
-			p.wrongSignature(in)
-		}
-		steps := make([]mir.Reg, t.Lanes())
-		for i := range steps {
-			steps[i] = p.splat(t.Elem(), int64(i))
-		}
-		return p.vector(steps)
-	}
 	p.require(in, args, "---")
 	elements, count := p.elements(p.reg(args[0])), t.Lanes()
 	part := p.F.TypeOf(p.reg(args[len(args)-2]))

@@ -3,7 +3,6 @@ package text
 import (
 	"math/bits"
 
-	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/ir/verify"
 )
@@ -23,7 +22,7 @@ func (p *parser) instruction() {
 		in.Op = opcodeOf(p.text)
 	}
 	if in.Op == ir.Deleted {
-		p.exceptionHandling(&in, name, number)
+		p.substitute(&in, name, number)
 		return
 	}
 	if in.Op == ir.Call {
@@ -39,50 +38,6 @@ func (p *parser) instruction() {
 	}
 	p.trailers(&in)
 	p.place(&in, name, number)
-}
-
-// exceptionHandling reads an instruction that has no opcode of its own. Nothing throws on a GPU, so an
-// invoke is a call and a branch that is always taken.
-func (p *parser) exceptionHandling(in *ir.Inst, name string, number int64) {
-	switch {
-	case p.acceptWord("invoke"):
-		in.Op = ir.Call
-		p.call(in)
-		p.place(in, name, number)
-		in, name = &ir.Inst{Op: ir.CondBr, Type: ir.Void, Pos: in.Pos}, ""
-		p.push(ir.True)
-		p.expectWord("to")
-		p.labelOperand()
-		p.expectWord("unwind")
-		p.labelOperand()
-	case p.acceptWord("landingpad"):
-		in.Op, in.Type = ir.Freeze, p.valueType()
-		p.push(p.m.Poison(in.Type))
-		for p.acceptWord("cleanup"); p.acceptWord("catch") || p.acceptWord("filter"); {
-			p.typedConstant()
-		}
-	case p.acceptWord("resume"):
-		in.Op = ir.Unreachable
-		p.value(p.valueType())
-	default:
-		p.failOpcode()
-	}
-	p.trailers(in)
-	p.place(in, name, number)
-}
-
-func (p *parser) failOpcode() {
-	switch {
-	case p.tok == tokEnd:
-		diag.Fail(p.lastPos(), "the function %s has no closing '}': "+cutShort, quote("@"+p.f.Name))
-	case p.is("define") || p.is("declare") || p.is("attributes"):
-		diag.Fail(p.pos(), "the function %s has no closing '}' before this", quote("@"+p.f.Name))
-	case p.is("indirectbr") || p.is("callbr"):
-		diag.Fail(p.pos(), "%s is not supported: AMD GPUs have no indirect branches", p.text)
-	case p.tok == tokWord && listed(" catchswitch catchpad catchret cleanuppad cleanupret ", p.text):
-		diag.Fail(p.pos(), "%s is not supported: AMD GPUs have no exceptions; build with -fno-exceptions", p.text)
-	}
-	p.unexpected("an instruction")
 }
 
 func (p *parser) push(v ir.Value) { p.values = append(p.values, v) }

@@ -105,10 +105,7 @@ func (p *parser) flags() (flags ir.Flags) {
 }
 
 var (
-	intPredicates   = [...]string{"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"}
-	floatPredicates = [...]string{
-		"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
-	}
+	intPredicates = [...]string{"eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"}
 	rmwOperations = [...]string{
 		"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap",
 		"usub_cond", "usub_sat", "fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum",
@@ -130,7 +127,7 @@ func (p *parser) predicate(op ir.Op) ir.Pred {
 	if op == ir.ICmp {
 		return ir.IntEQ + ir.Pred(p.oneOf(intPredicates[:]))
 	}
-	return ir.Pred(p.oneOf(floatPredicates[:]))
+	return ir.Pred(p.oneOf(ir.FloatPredicates[:]))
 }
 
 func (p *parser) ordering() ir.Ordering { return ir.Unordered + ir.Ordering(p.oneOf(orderings[:])) }

@@ -253,14 +253,13 @@ func (l *lexer) numeral(i int) {
 	l.labelIfColon()
 }
 
-// peek returns the first byte after the token that is not a blank.
-func (l *lexer) peek() byte { return l.byteAt(l.afterBlanks(l.end)) }
-
-func (l *lexer) afterBlanks(i int) int {
-	for l.byteAt(i) == ' ' || l.byteAt(i) == '\t' {
+// peek returns the first byte after the token that is not white space.
+func (l *lexer) peek() byte {
+	i := l.end
+	for i < len(l.source) && l.source[i] <= ' ' {
 		i++
 	}
-	return i
+	return l.byteAt(i)
 }
 
 // startsLine reports whether only blanks come before the token on its line.

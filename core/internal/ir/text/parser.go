@@ -83,7 +83,7 @@ func (p *parser) report(failure *diag.Message) {
 		*p.messages = append(*p.messages, message)
 	}
 	p.errors++
-	if p.errors >= maxErrors || strings.Contains(failure.Text, "limit") || strings.Contains(failure.Text, cutShort) {
+	if p.errors >= maxErrors || isFinal(failure) {
 		p.errors = maxErrors
 		p.seek(len(p.source))
 	}
@@ -91,9 +91,14 @@ func (p *parser) report(failure *diag.Message) {
 	p.abandonDefinitions()
 }
 
+// isFinal reports whether an error is about a limit or the end of the text.
+func isFinal(failure *diag.Message) bool {
+	return strings.Contains(failure.Text, "the limit of") || strings.Contains(failure.Text, cutShort)
+}
+
 // endsUnfinished reports whether an error is about the text's very last word, which may be half of one.
 func (p *parser) endsUnfinished(failure *diag.Message) bool {
-	if failure.Pos == 0 || strings.Contains(failure.Text, cutShort) || strings.Contains(failure.Text, "limit") {
+	if failure.Pos == 0 || isFinal(failure) {
 		return false
 	}
 	return failure.Pos.Offset() < len(p.source) && nameEnd(p.source, failure.Pos.Offset()+1) == len(p.source)

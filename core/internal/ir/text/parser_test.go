@@ -166,6 +166,13 @@ declare void @g(i8*)
 	}
 }
 
+func TestWrappedLines(t *testing.T) {
+	m, _ := mustParse(t, "define void @f(ptr %p) {\n%a = alloca i8,\n  align 16\n%q = getelementptr i8, ptr %p, i32 1,\n  !annotation !{}\nret void }")
+	if f := m.Functions[0]; len(f.Blocks[0].Insts) != 3 || f.Inst(f.Blocks[0].Insts[0]).Align() != 16 {
+		t.Errorf("the instructions are %v", f.Insts)
+	}
+}
+
 func TestDenormalAttribute(t *testing.T) {
 	m, _ := mustParse(t, "declare void @f() #0\nattributes #0 = { denormal_fpenv(dynamic, float: preservesign|ieee) }")
 	want := []ir.StringAttr{{Key: "denormal-fp-math", Value: "dynamic,dynamic"}, {Key: "denormal-fp-math-f32", Value: "preserve-sign,ieee"}}
@@ -218,6 +225,11 @@ func TestErrors(t *testing.T) {
 		{function("store float 0x3FB999999999999A, ptr %p\nret i32 0"), []string{"2:13: 0x3FB999999999999A spells a double"}},
 		{function("%x = load atomic i32, ptr %p release, align 4\nret i32 0"), []string{"2:1: the ordering of a load"}},
 		{function("%x = getelementptr {i8}, ptr %p, i32 0, i32 1\nret i32 0"), []string{"2:1: an index into { i8 }"}},
+		{function("ret i32 %limit\nb:\nret i32 %other"), []string{"2:9: the value '%limit'", "4:9: the value '%other'"}},
+		{function(`callbr void asm "s_branch ${0:l}", "!i"() to label %b [label %b]` + "\nb:\nret i32 0"), []string{"2:1: inline assembly that jumps"}},
+		{"define amdgpu_kernel void @k(ptr byval(i32) %p) { ret void }", []string{"1:27: a kernel has no caller to copy"}},
+		{"define amdgpu_ps void @k(ptr byval(i32) %p) { ret void }", []string{"1:23: a shader or a chain function has no caller"}},
+		{"define void @f(ptr addrspace(1) byval(i32) %p) { ret void }", []string{"1:13: a byval argument is on the stack"}},
 		{"define void @f() {\n  ret void\n", []string{"2:11: the function '@f' has no closing '}': the text seems to be cut short"}},
 		{"define void @f() {\n  %x = add i3", []string{"2:14: expected a value: the text seems to be cut short"}},
 		{"@s = constant [2 x i8] c\"a", []string{"1:25: this string is never closed"}},

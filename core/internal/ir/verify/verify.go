@@ -86,7 +86,22 @@ func (v *verifier) signature() {
 		if param.Attrs.Has(ir.ByVal|ir.ByRef|ir.SRet) && v.m.Kind(param.Type) != ir.PointerKind {
 			diag.Fail(f.Pos, "byval, byref and sret apply to pointers, not to %s", v.m.TypeString(param.Type))
 		}
+		if param.Attrs.Has(ir.ByVal) {
+			v.byValue(param.Type)
+		}
 		v.count(f.Pos, param.Type, 1)
+	}
+}
+
+// byValue checks a parameter that points to a copy on the caller's stack.
+func (v *verifier) byValue(t ir.Type) {
+	switch f := v.f; {
+	case f.IsKernel():
+		diag.Fail(f.Pos, "a kernel has no caller to copy a byval argument; make it 'ptr addrspace(4) byref(TYPE)'")
+	case f.IsEntry() || f.CallConv.IsChain():
+		diag.Fail(f.Pos, "a shader or a chain function has no caller to copy a byval argument; for SGPRs, make it inreg")
+	case t != ir.Ptr && t != ir.Ptr+ir.PrivateSpace:
+		diag.Fail(f.Pos, "a byval argument is on the stack, so its type is ptr addrspace(5), not %s", v.m.TypeString(t))
 	}
 }
 
