@@ -4,6 +4,8 @@ import (
 	"strconv"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/explain"
+	"github.com/gfxc/gfxc/core/internal/input"
 	"github.com/gfxc/gfxc/core/internal/pipeline"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
@@ -11,19 +13,14 @@ import (
 // Compile turns LLVM IR or MIR into assembly. Bad input is reported in the result's diagnostics.
 func Compile(source string, options Options) Result {
 	var messages diag.List
-	flags := pipeline.ParseFlags(options.words(), &messages)
-	flags.Explain, flags.KeepSteps = flags.Explain || options.Explain, options.Passes
+	flags := options.flags(&messages)
 	out := pipeline.Compile(source, flags, messages)
-	result := Result{Assembly: out.Text, Log: out.Log, InputCPU: out.InputCPU, CPU: flags.CPU, WaveSize: options.WaveSize}
+	result := Result{
+		Assembly: out.Text, Log: out.Log, Diagnostics: locateAll(out.Input, out.Messages),
+		InputCPU: out.InputCPU, CPU: flags.CPU, WaveSize: options.WaveSize,
+	}
 	if out.Target != nil {
 		result.CPU, result.WaveSize = out.Target.Name, out.Target.WaveSize
-	}
-	for _, m := range out.Messages {
-		d := Diagnostic{Severity: m.Severity.String(), Message: m.Text}
-		if out.Input != nil {
-			d.Line, d.Column = out.Input.Locate(m.Pos)
-		}
-		result.Diagnostics = append(result.Diagnostics, d)
 	}
 	if out.Text == "" {
 		return result
@@ -37,19 +34,39 @@ func Compile(source string, options Options) Result {
 		})
 	}
 	if flags.Explain {
-		result.Explanation = explanationOf(out)
+		result.Explanation = explain.Module(out.Explained, out.Input.Line)
 	}
 	result.Passes = passesOf(out)
 	return result
 }
 
-// words returns the options as flags, of which the later override the earlier.
-func (o Options) words() []string {
+// flags returns the options as the pipeline takes them. It adds what is wrong with them to messages.
+func (o Options) flags(messages *diag.List) *pipeline.Flags {
 	words := []string{"-mcpu=" + o.CPU}
 	if o.WaveSize != 0 {
-		words = append(words, "-mattr=+wavefrontsize"+strconv.Itoa(o.WaveSize))
+		words = append(words, "-mattr="+waveAttribute(o.WaveSize))
 	}
-	return append(words, o.Flags...)
+	flags := pipeline.ParseFlags(append(words, o.Flags...), messages)
+	flags.Explain, flags.KeepSteps = flags.Explain || o.Explain, o.Passes
+	return flags
+}
+
+func waveAttribute(waveSize int) string { return "+wavefrontsize" + strconv.Itoa(waveSize) }
+
+// locate gives a message its place in the text as it was pasted, or none if text is nil.
+func locate(text *input.Text, m diag.Message) Diagnostic {
+	d := Diagnostic{Severity: m.Severity.String(), Message: m.Text}
+	if text != nil {
+		d.Line, d.Column = text.Locate(m.Pos)
+	}
+	return d
+}
+
+func locateAll(text *input.Text, messages diag.List) (diagnostics []Diagnostic) {
+	for _, m := range messages {
+		diagnostics = append(diagnostics, locate(text, m))
+	}
+	return diagnostics
 }
 
 // Targets lists the processors, oldest family first.

@@ -14,7 +14,7 @@ func Decode(file string) (text string, diagnostics []Diagnostic) {
 	}
 	for _, m := range messages {
 		if m.Severity == diag.Error {
-			return "", []Diagnostic{{Severity: m.Severity.String(), Message: m.Text}}
+			return "", []Diagnostic{locate(nil, m)}
 		}
 	}
 	return input.Decode(file), nil

@@ -33,10 +33,6 @@ type Change struct {
 	Text     string `json:"text"`
 }
 
-func explanationOf(out *pipeline.Output) *Explanation {
-	return explain.Module(out.Explained, out.Input.Line)
-}
-
 func passesOf(out *pipeline.Output) []Pass {
 	var passes []Pass
 	for _, step := range out.Steps {

@@ -46,7 +46,7 @@ type Limit struct {
 func Occupancy(cpu string, waveSize int, use Resources) (OccupancyReport, error) {
 	attributes := ""
 	if waveSize != 0 {
-		attributes = fmt.Sprint("+wavefrontsize", waveSize)
+		attributes = waveAttribute(waveSize)
 	}
 	t, err := target.New("amdgcn-amd-amdhsa", cpu, attributes)
 	if err != nil {

@@ -1,13 +1,12 @@
 package core
 
 import (
-	"strconv"
-
 	"github.com/gfxc/gfxc/core/internal/asm"
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/emu"
 	"github.com/gfxc/gfxc/core/internal/emu/launch"
 	"github.com/gfxc/gfxc/core/internal/input"
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/pipeline"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
@@ -58,30 +57,14 @@ func Run(source, launchJSON string, options RunOptions) (result RunResult) {
 	return result
 }
 
-// ProposeLaunch returns a small launch file for a kernel, or for the first if kernel is empty. It
-// follows the kernel's signature, and is meant to be edited. It is empty after an error.
-func ProposeLaunch(source, kernel string, options Options) (launchJSON string, diagnostics []Diagnostic) {
-	var result RunResult
-	defer func() { diagnostics = result.Diagnostics }()
-	job := runJob{result: &result, options: RunOptions{Options: options}}
-	defer job.recoverFault()
-	if !job.loadProgram(source) {
-		return "", nil
-	}
-	proposed, failure := emu.Propose(job.program, kernel)
-	if failure != nil {
-		job.report(*failure)
-		return "", nil
-	}
-	return proposed.String(), nil
-}
-
 // runJob reads the inputs of a run, and collects the messages about them.
 type runJob struct {
 	result  *RunResult
 	options RunOptions
 	program *asm.Program
-	launch  *launch.Launch
+	// module is the IR that the program was compiled from, if it was.
+	module *ir.Module
+	launch *launch.Launch
 	// text is nil if the assembly was compiled from the source, whose lines are not its own.
 	text, launchText *input.Text
 }
@@ -92,42 +75,31 @@ func (j *runJob) recoverFault() {
 	}
 }
 
-func locateIn(text *input.Text, m diag.Message) Diagnostic {
-	d := Diagnostic{Severity: m.Severity.String(), Message: m.Text}
-	if text != nil {
-		d.Line, d.Column = text.Locate(m.Pos)
-	}
-	return d
-}
-
 func (j *runJob) report(m diag.Message) {
-	j.result.Diagnostics = append(j.result.Diagnostics, locateIn(j.text, m))
+	j.result.Diagnostics = append(j.result.Diagnostics, locate(j.text, m))
 }
 
 func (j *runJob) reportLaunch(m diag.Message) {
-	j.result.LaunchDiagnostics = append(j.result.LaunchDiagnostics, locateIn(j.launchText, m))
+	j.result.LaunchDiagnostics = append(j.result.LaunchDiagnostics, locate(j.launchText, m))
 }
 
 // loadProgram reads assembly, and compiles any other source first.
 func (j *runJob) loadProgram(source string) bool {
-	var notes diag.List
-	flags := pipeline.ParseFlags(j.options.words(), &notes)
+	var aboutFlags, aboutText diag.List
+	flags := j.options.flags(&aboutFlags)
 	options := asm.Options{CPU: flags.CPU, Attributes: flags.Attributes}
-	if text := input.Read(source, options.CPU, &notes); text.Kind == input.Assembly {
+	if text := input.Read(source, options.CPU, &aboutText); text.Kind == input.Assembly {
 		j.text, source = text, text.Source
-		for _, note := range notes {
-			j.report(note)
-		}
-		if notes.Failed() {
+		if j.result.Diagnostics = locateAll(text, append(aboutFlags, aboutText...)); aboutFlags.Failed() {
 			return false
 		}
 	} else {
-		compiled := Compile(source, j.options.Options)
-		if j.result.Diagnostics = compiled.Diagnostics; compiled.Assembly == "" {
+		out := pipeline.Compile(source, flags, aboutFlags)
+		if j.result.Diagnostics = locateAll(out.Input, out.Messages); out.Text == "" {
 			return false
 		}
-		source = compiled.Assembly
-		options = asm.Options{CPU: compiled.CPU, Attributes: "+wavefrontsize" + strconv.Itoa(compiled.WaveSize)}
+		j.module, source = out.Module, out.Text
+		options = asm.Options{CPU: out.Target.Name, Attributes: waveAttribute(out.Target.WaveSize)}
 	}
 	var failure *diag.Message
 	if j.program, failure = asm.Parse(source, options); failure != nil {

@@ -134,7 +134,7 @@ func (s *Session) runUntil(budget int, stop func(watched bool, next *asm.Inst) b
 }
 
 func (s *Session) line(pos diag.Pos) int {
-	return locateIn(s.job.text, diag.Message{Pos: pos}).Line
+	return locate(s.job.text, diag.Message{Pos: pos}).Line
 }
 
 // State returns a copy of the watched wave's state and of the memory.
@@ -142,7 +142,7 @@ func (s *Session) State() WaveState {
 	m := s.machine
 	state := WaveState{Step: s.step, Executed: m.Executed, Waves: int(m.Waves()), Done: m.Done(), Cycles: m.Cycles}
 	if fault := m.Fault(); fault != nil {
-		state.Fault = new(locateIn(s.job.text, *fault))
+		state.Fault = new(locate(s.job.text, *fault))
 	}
 	for i, arg := range m.Args() {
 		if arg.Kind == launch.Buffer {

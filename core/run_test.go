@@ -2,6 +2,7 @@ package core
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"reflect"
@@ -103,6 +104,28 @@ func TestProposedLaunchRuns(t *testing.T) {
 		t.Fatalf("got %s, %v", proposed, diagnostics)
 	}
 	if got := firstBuffer(t, Run(string(assembly), proposed, RunOptions{})); len(got) != 64 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestProposedLaunchFollowsTheIR(t *testing.T) {
+	const source = `define amdgpu_kernel void @k(ptr %to, ptr addrspace(1) %from, float %a, double %b, <2 x half> %c, i32 %n) {
+  %at = getelementptr i32, ptr addrspace(1) %from, i32 3
+  %i = load i32, ptr addrspace(1) %at
+  %x = sitofp i32 %i to float
+  %y = fmul float %x, %a
+  store float %y, ptr %to
+  ret void
+}`
+	proposed, diagnostics := ProposeLaunch(source, "", Options{})
+	var launch struct{ Args []struct{ Type string } }
+	if err := json.Unmarshal([]byte(proposed), &launch); err != nil {
+		t.Fatal(err, diagnostics)
+	}
+	if got := fmt.Sprint(launch.Args); got != "[{f32} {i32} {f32} {f64} {f16} {i32}]" {
+		t.Errorf("the types are %s", got)
+	}
+	if got := firstBuffer(t, Run(source, proposed, RunOptions{})); got[0] != 6 {
 		t.Errorf("got %v", got)
 	}
 }
