@@ -52,11 +52,12 @@ const pointedAt = StateField.define<Name | null>({
 const uses = EditorView.decorations.of((view) => {
   const { main } = view.state.selection;
   const name = view.state.field(pointedAt) ?? (view.hasFocus && main.empty ? nameAt(view, main.head) : undefined);
+  if (!name) return Decoration.none;
   const ranges: Range<Decoration>[] = [];
-  const mark = Decoration.mark({ class: name?.file.startsWith(".L") ? "same-name label-link" : "same-name" });
+  const mark = Decoration.mark({ class: name.file.startsWith(".L") ? "same-name label-link" : "same-name" });
   eachVisibleLine(view, (line) => {
-    for (const { file, first, last, from, to } of name ? namesIn(view, line) : []) {
-      if (file === name?.file && first <= name.last && last >= name.first) ranges.push(mark.range(from, to));
+    for (const { file, first, last, from, to } of namesIn(view, line)) {
+      if (file === name.file && first <= name.last && last >= name.first) ranges.push(mark.range(from, to));
     }
   });
   return Decoration.set(ranges);

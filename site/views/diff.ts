@@ -7,7 +7,7 @@ import { baseExtensions, languageOf, readOnly } from "../editor/base";
 import type { Language } from "../highlight/language";
 
 /** The default limit lumps scattered edits together; the timeout keeps a large diff from stalling the page. */
-const SEARCH = { scanLimit: 1e9, timeout: 150 };
+const SEARCH = { scanLimit: 1e9, timeout: 80 };
 
 /** Code units below the surrogates, each of which can stand for a line. */
 const LINE_CODES = 0xd800;

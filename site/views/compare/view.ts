@@ -26,13 +26,14 @@ export const mount: MountView = (panel, playground, signal) => {
   let merge: MergeView | undefined;
 
   const update = latestOnly(signal, async (current) => {
-    const { good } = output.value;
-    if (!good) return;
+    const { good, busy } = output.value;
+    if (!good || busy) return;
     const whole = state.value.function === WHOLE_MODULE;
     const left = compiledSide(good.result, playground.chosenFunction(), whole);
     const right = await otherSide(playground, whole, current);
     if (!right) return;
 
+    const top = merge?.dom.scrollTop;
     merge?.destroy();
     const { name, side, problem = "" } = right;
     message.textContent = problem;
@@ -47,8 +48,9 @@ export const mount: MountView = (panel, playground, signal) => {
         root,
         ...DIFF_OPTIONS,
       });
+    merge?.dom.scrollTo({ top });
   });
-  output.render(["good"], update, signal);
+  output.render(["good", "busy"], update, signal);
   state.watch(["function", "otherCpu", "otherWaveSize", "otherFlags", "otherPasted", "otherAssembly"], update, signal);
   signal.addEventListener("abort", () => merge?.destroy());
 };

@@ -46,6 +46,7 @@ export const mount: MountView = (panel, playground, signal) => {
   let passes: Pass[] = [];
   let steps: Step[] = [];
   let editor: EditorView | undefined;
+  let shownId: string | undefined;
 
   function showList(): void {
     steps = stepsOf(passes, playground.shownFunction()?.name);
@@ -64,6 +65,8 @@ export const mount: MountView = (panel, playground, signal) => {
   function showStep(): void {
     const step = steps.find(({ id }) => id === state.value.pass) ?? steps.find(({ before, after }) => before !== after);
     for (const [index, item] of list.querySelectorAll("button").entries()) setPressed(item, steps[index] === step);
+    const scrollTo = step?.id === shownId ? editor?.scrollSnapshot() : undefined;
+    shownId = step?.id;
     editor?.destroy();
     if (!step) return;
     const { pass, before, after } = step;
@@ -77,18 +80,18 @@ export const mount: MountView = (panel, playground, signal) => {
       ? unifiedMergeView({ original: before, mergeControls: false, syntaxHighlightDeletions: false, ...DIFF_OPTIONS })
       : [];
     const extensions = [diffExtensions("Code after the pass", isIr(after) ? "llvm" : "mir"), diff];
-    editor = new EditorView({ doc: after, extensions, parent: root, root });
+    editor = new EditorView({ doc: after, extensions, parent: root, root, scrollTo });
   }
 
   const update = latestOnly(signal, async (current) => {
-    const { good } = output.value;
-    const result = good && (await compileAside(playground, good.state, current, { passes: true }));
+    const { good, busy } = output.value;
+    const result = good && !busy && (await compileAside(playground, good.state, current, { passes: true }));
     if (!result || current.aborted) return;
     passes = result.passes ?? [];
     summary.textContent = firstError(result.diagnostics)?.message ?? "";
     showList();
   });
-  output.render(["good"], update, signal);
+  output.render(["good", "busy"], update, signal);
   state.watch(["function"], showList, signal);
   state.watch(["pass"], showStep, signal);
   signal.addEventListener("abort", () => editor?.destroy());
