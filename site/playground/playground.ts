@@ -4,6 +4,7 @@ import type { CompiledFunction, Result } from "../../wasm/api";
 import type { Compiler } from "../../wasm/compiler";
 import { Listing } from "../editor/listing";
 import { SourceEditor } from "../editor/source";
+import { flagsAfterPaste } from "../state/flags";
 import { type State, WHOLE_MODULE } from "../state/state";
 import { Store } from "../state/store";
 import { h } from "../ui/dom";
@@ -56,7 +57,7 @@ export class Playground {
     this.state = new Store(initial);
     this.source = new SourceEditor(initial.source, host.editable, (source, pasted) => {
       if (pasted) this.#loop.adoptInputTarget();
-      this.state.update({ source });
+      this.state.update(pasted ? { source, flags: flagsAfterPaste(this.state.value, source) } : { source });
     });
     this.state.watch(["source"], () => this.source.setText(this.state.value.source));
     this.#loop = new CompileLoop(this);

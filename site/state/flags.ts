@@ -61,6 +61,12 @@ export function runLines(source: string): RunLine[] {
   return [...found.values()];
 }
 
+/** Returns the flags for a text that is pasted in place of the state's. Those of a RUN line leave with that line. */
+export function flagsAfterPaste({ source, flags }: State, pasted: string): string {
+  const offers = (text: string) => runLines(text).some((line) => line.flags === flags);
+  return offers(source) && !offers(pasted) ? "" : flags;
+}
+
 /** Writes the llc command for a state. cpu is the processor that the compile settled on. */
 export function llcCommand(state: State, cpu: string): string {
   const flags = splitFlags(state.flags);

@@ -134,7 +134,7 @@ test("files reach the core as bytes, opened or dropped", async (t) => {
   await eventually(async () => assert.equal(await textOf(page, "IR"), TWICE));
 });
 
-test("MIR is highlighted, and its RUN lines are offered as flags", async (t) => {
+test("MIR is highlighted, and its RUN lines are offered as flags that leave with it", async (t) => {
   const page = await shared.open(t);
   await paste(page, read("site/examples/fold.mir"));
   assert.equal(await page.locator(".source-pane h2").first().textContent(), "MIR");
@@ -143,6 +143,9 @@ test("MIR is highlighted, and its RUN lines are offered as flags", async (t) => 
   assert.match(await compiled(page), /V_AND_B32_e\d+ 15, %0/);
   assert.equal(await target(page).inputValue(), "gfx900");
   assert.match(await page.getByLabel("llc flags").inputValue(), /-run-pass=si-fold-operands/);
+
+  assert.match(await paste(page, TWICE), /v_mul_f32/);
+  assert.equal(await page.getByLabel("llc flags").inputValue(), "");
 });
 
 test("the function list is demangled with kernels first, and names stay text", async (t) => {
