@@ -186,6 +186,14 @@ func (l *listing) tidy() *listing {
 			}
 		}
 	}
+	for _, line := range slices.Backward(l.others) {
+		// An initializer may name earlier variables.
+		if names := symbolName.FindAllString(line, -1); len(names) > 1 && named[names[0]] {
+			for _, name := range names {
+				named[name] = true
+			}
+		}
+	}
 	l.functions = slices.DeleteFunc(l.functions, func(f *function) bool {
 		return !named[f.name] && !strings.Contains(f.header, "amdgpu_kernel")
 	})

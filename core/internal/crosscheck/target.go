@@ -51,15 +51,28 @@ func (t Target) options() core.Options {
 	return core.Options{CPU: t.CPU, WaveSize: t.WaveSize, Flags: slices.Clone(t.Flags)}
 }
 
-func (t Target) has(feature target.Feature) bool { return target.Find(t.CPU).Has(feature) }
+// needs lists the families that only some processors can run, and how to tell them in a module.
+var needs = [...]struct {
+	families irgen.Family
+	on       target.Set
+	sign     *regexp.Regexp
+}{
+	{irgen.Flat, target.FromGFX7, regexp.MustCompile(`(?m)addrspacecast.* to ptr(\)|,|$)`)},
+	{irgen.Permutes | irgen.WholeWave, target.FromGFX8, regexp.MustCompile(`amdgcn\.(perm|update\.dpp|ds\.bpermute)`)},
+	{irgen.Permlanes, target.FromGFX10, regexp.MustCompile(`amdgcn\.(permlane|mov\.dpp8)`)},
+	{irgen.DotProducts, target.GFX906 | target.CDNA | target.FromRDNA2, regexp.MustCompile(`amdgcn\..dot`)},
+	{irgen.Transfers, target.GFX9 | target.GFX10, regexp.MustCompile(`amdgcn\.load\.to\.lds`)},
+	{irgen.MFMA, target.CDNA, regexp.MustCompile(`amdgcn\.mfma|"=\{?a`)},
+	{irgen.WMMA3, target.GFX11, regexp.MustCompile(`amdgcn\.wmma.*\.v4i32\(`)},
+	{irgen.WMMA4, target.GFX12, regexp.MustCompile(`amdgcn\.wmma.*\.(v2)?i32\(`)},
+}
 
 // Generate returns the program of a seed, made of what the target can do.
 func (t Target) Generate(seed uint64, without irgen.Family) irgen.Program {
-	if !t.has(target.Flat) {
-		without |= irgen.Flat
-	}
-	if !t.has(target.DPP) {
-		without |= irgen.Permutes
+	for _, need := range needs {
+		if target.Find(t.CPU)&need.on == 0 {
+			without |= need.families
+		}
 	}
 	return irgen.Generate(seed, irgen.Options{WaveSize: t.WaveSize, Without: without})
 }
@@ -68,7 +81,8 @@ func (t Target) Generate(seed uint64, without irgen.Family) irgen.Program {
 func TargetOf(seed uint64, targets []Target) Target {
 	variants := [...]string{
 		2: "-O0", 4: "-misched=gcn-max-ilp", 6: "-misched=gcn-iterative-minreg", 8: "-mattr=+cumode,-xnack", 10: "-O1",
-		11: "-mattr=+enable-flat-scratch", 12: "",
+		11: "-mattr=+enable-flat-scratch", 13: "-mattr=-sramecc,+tgsplit,-flat-for-global",
+		15: "-mattr=-unaligned-access-mode,+precise-memory", 16: "",
 	}
 	t := targets[seed%uint64(len(targets))]
 	if flag := variants[seed/uint64(len(targets))%uint64(len(variants))]; flag != "" {
@@ -77,14 +91,18 @@ func TargetOf(seed uint64, targets []Target) Target {
 	return t
 }
 
-var (
-	flatPointer = regexp.MustCompile(`(?m)addrspacecast.* to ptr(\)|,|$)`)
-	permute     = regexp.MustCompile(`amdgcn\.(perm|update\.dpp|ds\.bpermute)`)
-)
+// waveSized matches the intrinsics whose types follow the wave size, as they are in waves of 32 lanes.
+var waveSized = regexp.MustCompile(`ballot\.i32|amdgcn\.icmp\.i32|iu8\.v8i32`)
 
 // CanRun reports whether the target has the instructions and the wave size that a program needs.
 func (t Target) CanRun(p irgen.Program) bool {
-	return (t.has(target.Flat) || !flatPointer.MatchString(p.Source)) &&
-		(t.has(target.DPP) || !permute.MatchString(p.Source)) &&
-		(t.WaveSize == 32 || !strings.Contains(p.Source, "ballot.i32"))
+	for _, need := range needs {
+		if target.Find(t.CPU)&need.on == 0 && need.sign.MatchString(p.Source) {
+			return false
+		}
+	}
+	if t.WaveSize == 32 {
+		return !strings.Contains(p.Source, "iu8.v4i32")
+	}
+	return !waveSized.MatchString(p.Source)
 }

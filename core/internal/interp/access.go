@@ -104,9 +104,11 @@ var atomicNames = [...]string{
 	ir.RMWFMaximum: "maximum", ir.RMWFMinimum: "minimum", ir.RMWFMaximumNum: "maximumnum", ir.RMWFMinimumNum: "minimumnum",
 }
 
+func second(_, b, _ cell) cell { return b }
+
 func (d *decoder) atomicUpdate(o *operation) action {
 	l, a := d.accessOf(o, o.args[0], o.Type)
-	op := scalarOp(func(_, b, _ cell) cell { return b })
+	op := scalarOp(second)
 	if o.RMW != ir.RMWXchg {
 		op = d.namedOp(atomicNames[o.RMW], o.Type, o)
 	}
@@ -160,25 +162,36 @@ func (d *decoder) blockOperation(name string, o *operation) action {
 	}
 }
 
-// maskedAccess decodes a load or a store of the elements that a mask enables.
-func (d *decoder) maskedAccess(stores bool, o *operation) action {
-	pointer, mask, data := o.args[0], o.args[1], o.args[2]
-	if stores {
-		data, pointer, mask = o.args[0], o.args[1], o.args[2]
-	}
+// maskedAccess decodes a load or a store of the elements that a mask enables. It has one pointer, or one
+// for each element.
+func (d *decoder) maskedAccess(stores bool, pointer, mask, data, result slot) action {
 	l := layoutOf(d.module, d.module.Scalar(data.typ))
 	a := access{space: d.module.AddrSpace(pointer.typ), size: l.size, align: 1, writes: stores}
 	return func(w *item, cells []cell) {
-		copy(o.result.of(cells), data.of(cells))
+		copy(result.of(cells), data.of(cells))
 		for i, enabled := range mask.of(cells) {
-			at := cells[pointer.start]
-			switch at.lo += uint64(i) * l.size; {
+			at := pointer.at(cells, i)
+			if pointer.count == 1 {
+				at.lo += uint64(i) * l.size
+			}
+			switch {
 			case enabled.known("a mask") == 0:
 			case stores:
 				w.store(l, a, at, data.of(cells)[i:])
 			default:
-				l.read(w.reach(a, at), o.result.of(cells)[i:])
+				l.read(w.reach(a, at), result.of(cells)[i:])
 			}
 		}
 	}
+}
+
+// loadToLDS copies a dword to the lane's place after an address in LDS. The offset applies to both sides.
+func (o *operation) loadToLDS(w *item, cells []cell) {
+	const size = 4
+	from, to, offset := cells[o.args[0].start], cells[o.args[1].start], cells[o.args[3].start].lo
+	if cells[o.args[2].start].lo != size {
+		reject("only loads of a dword to LDS are supported")
+	}
+	from.lo, to.lo = from.lo+offset, to.lo+offset+size*uint64(w.lane)
+	w.move(to, from, ir.LocalSpace, ir.GlobalSpace, size)
 }

@@ -15,10 +15,21 @@ func (d *decoder) targetIntrinsic(name string, o *operation) action {
 			return number(uint64(op(uint32(a.lo), uint32(b.lo), uint32(c.lo))))
 		})
 	}
-	if operation, ok := strings.CutPrefix(short, "raw.ptr.buffer."); ok {
-		return d.bufferAccess(operation, o)
+	if kind, operation, ok := strings.Cut(short, ".buffer."); ok && kind != "make" {
+		return d.bufferAccess(kind, operation, o)
 	}
 	switch short {
+	case "load.to.lds":
+		return o.loadToLDS
+	case "sdot4", "udot4", "sdot8", "udot8":
+		return o.dotProduct(32/uint(short[4]-'0'), short[0] == 's')
+	case "cvt.pk.i16", "cvt.pk.u16":
+		return func(_ *item, cells []cell) {
+			for i, arg := range o.args {
+				n := pieces(uint32(cells[arg.start].lo), 32, short == "cvt.pk.i16")[0]
+				cells[o.result.start+i] = cell{word{lo: clamped(n, 16, short == "cvt.pk.i16")}, cells[arg.start].state}
+			}
+		}
 	case "make.buffer.rsrc":
 		return o.elementwise(makeResource)
 	case "mbcnt.lo", "mbcnt.hi":
@@ -70,7 +81,60 @@ var bitOps = map[string]func(a, b, c uint32) uint32{
 	"sbfe": func(a, offset, width uint32) uint32 {
 		return uint32(int32(a) >> (offset % 32) << (32 - width%32) >> (32 - width%32))
 	},
-	"perm": permuteBytes,
+	"sffbh": func(a, _, _ uint32) uint32 {
+		if a == 0 || ^a == 0 {
+			return 1<<32 - 1
+		}
+		return uint32(max(bits.LeadingZeros32(a), bits.LeadingZeros32(^a)))
+	},
+	"lerp": func(a, b, c uint32) (result uint32) {
+		for at := 0; at < 32; at += 8 {
+			result |= (a>>at&255 + b>>at&255 + c>>at&1) / 2 << at
+		}
+		return result
+	},
+	"sad.u8":    func(a, b, c uint32) uint32 { return distance(a, b, 8) + c },
+	"sad.hi.u8": func(a, b, c uint32) uint32 { return distance(a, b, 8)<<16 + c },
+	"sad.u16":   func(a, b, c uint32) uint32 { return distance(a, b, 16) + c },
+	"perm":      permuteBytes,
+}
+
+// pieces cuts a dword into numbers of a width, the lowest first.
+func pieces(x uint32, width uint, signed bool) (numbers []int64) {
+	for at := uint(0); at < 32; at += width {
+		piece := word{lo: uint64(x >> at)}.truncate(width)
+		numbers = append(numbers, int64(either(signed, piece.extend(width), piece).lo))
+	}
+	return numbers
+}
+
+// clamped returns the bits of the integer of a width that is nearest to n.
+func clamped(n int64, width uint, signed bool) uint64 {
+	result, _ := toInteger(float64(n), width, signed)
+	return result.lo
+}
+
+func distance(a, b uint32, width uint) (sum uint32) {
+	others := pieces(b, width, false)
+	for i, x := range pieces(a, width, false) {
+		sum += uint32(max(x-others[i], others[i]-x))
+	}
+	return sum
+}
+
+func (o *operation) dotProduct(width uint, signed bool) action {
+	return func(w *item, cells []cell) {
+		o.elementwise(func(a, b, c cell) cell {
+			sum, others := pieces(uint32(c.lo), 32, signed)[0], pieces(uint32(b.lo), width, signed)
+			for i, x := range pieces(uint32(a.lo), width, signed) {
+				sum += x * others[i]
+			}
+			if clamps := cells[o.args[3].start].lo != 0; clamps {
+				return number(clamped(sum, 32, signed))
+			}
+			return number(uint64(uint32(sum)))
+		})(w, cells)
+	}
 }
 
 func permuteBytes(high, low, selectors uint32) (result uint32) {

@@ -6,43 +6,60 @@ import (
 	"github.com/gfxc/gfxc/core/internal/ir"
 )
 
-// makeResource holds a raw buffer as its address and its size. The flags are taken to be a raw buffer's.
+// A resource is held as the low 96 bits of the hardware's: an address, a stride and a size. Its flags
+// are taken to be a raw buffer's.
+const strideShift = 48
+
 func makeResource(base, stride, size cell) cell {
-	if stride.lo != 0 {
-		reject("buffers with a stride are not supported")
-	}
-	return cell{word: word{base.lo, size.lo}}
+	return cell{word: word{base.lo | stride.lo<<strideShift, size.lo}}
 }
 
-// bufferAddress returns false for an access that is wholly out of range. Processors differ on one that
-// is partly so, and on whether the scalar offset counts.
-func bufferAddress(cells []cell, args []slot, size uint64) (cell, bool) {
-	resource := cells[args[0].start]
-	base, limit := resource.known("an address"), resource.hi
-	offset, scalarOffset := cells[args[1].start].known("an address"), cells[args[2].start].known("an address")
-	if offset+scalarOffset+size > 1<<32 || offset < limit && offset+scalarOffset+size > limit {
+// bufferPlace is the operands that locate a buffer access. Those that it lacks are empty.
+type bufferPlace struct{ resource, index, offset, scalarOffset slot }
+
+// address returns false for an access that is wholly out of range. Processors differ on one that is
+// partly so or has an index, and on whether the scalar offset counts.
+func (p bufferPlace) address(cells []cell, size uint64) (cell, bool) {
+	known := func(s slot, i int) uint64 { return s.at(cells, i).known("an address") }
+	base, limit := known(p.resource, 0), cells[p.resource.start].hi
+	if p.resource.count > 1 {
+		base, limit = base|known(p.resource, 1)<<32, known(p.resource, 2)
+	}
+	offset, scalarOffset := known(p.index, 0)*(base>>strideShift)+known(p.offset, 0), known(p.scalarOffset, 0)
+	if end := offset + scalarOffset + size; end > 1<<32 || end > limit && (offset < limit || p.index.count > 0) {
 		reject("a buffer access is partly out of range")
 	}
-	return number(base + offset + scalarOffset), offset < limit
+	return number(base%(1<<strideShift) + offset + scalarOffset), offset < limit
 }
 
-// bufferAccess decodes a load, a store or an atomic. Out of range it reads zero and writes nothing.
-func (d *decoder) bufferAccess(name string, o *operation) action {
+// bufferAccess decodes a load, a store or an atomic of a kind such as "raw.ptr", "struct" or "s". Out of
+// range it reads zero and writes nothing.
+func (d *decoder) bufferAccess(kind, name string, o *operation) action {
 	t, data, location := o.Type, slot{}, o.args
 	if name != "load" {
 		t, data, location = o.args[0].typ, o.args[0], o.args[1:]
 	}
+	place := bufferPlace{resource: location[0], offset: location[1]}
+	if strings.HasPrefix(kind, "struct") {
+		place.index, place.offset, place.scalarOffset = location[1], location[2], location[3]
+	} else if kind != "s" {
+		place.scalarOffset = location[2]
+	}
 	l := layoutOf(d.module, t)
-	a := access{ir.GlobalSpace, l.size, min(l.size, 4), name != "load", strings.HasPrefix(name, "atomic.")}
+	operation, atomic := strings.CutPrefix(name, "atomic.")
+	a := access{ir.GlobalSpace, l.size, min(l.size, 4), name != "load", atomic}
 	var update scalarOp
-	if operation, ok := strings.CutPrefix(name, "atomic."); ok {
+	switch {
+	case operation == "swap":
+		update = second
+	case atomic:
 		update = d.namedOp(operation, t, o)
-	} else if name != "load" && name != "store" {
+	case name != "load" && name != "store":
 		reject("the buffer operation %s is not supported", name)
 	}
 	return func(w *item, cells []cell) {
 		result := o.result.of(cells)
-		pointer, inRange := bufferAddress(cells, location, l.size)
+		pointer, inRange := place.address(cells, l.size)
 		if clear(result); !inRange {
 			return
 		}

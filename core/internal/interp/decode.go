@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"strings"
+
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
 )
@@ -108,13 +110,15 @@ func (d *decoder) decodeStep(o *operation) step {
 		s.run = d.terminator(o)
 	case o.Op != ir.Call:
 		s.run = d.instruction(o)
+	case d.module.AsmOf(o.values[0]) != nil:
+		s.run = d.assembly(o)
 	case d.source.IntrinsicOf(&o.Inst) == "":
 		s.run = d.call(o)
 	default:
 		callee := d.source.Callee(&o.Inst)
 		o.values, o.args = o.values[1:], o.args[1:]
 		if isCrossLane(callee) {
-			s.acrossLanes = d.crossLane(callee.Intrinsic, o)
+			s.acrossLanes = d.crossLane(strings.TrimPrefix(callee.Intrinsic, "amdgcn."), o)
 		} else {
 			s.run = d.intrinsic(callee.Intrinsic, o)
 		}
@@ -183,7 +187,7 @@ func (d *decoder) operand(v ir.Value) slot {
 func (d *decoder) evaluate(v ir.Value, s slot) {
 	c := d.module.Const(v)
 	switch c.Kind {
-	case ir.ConstZero, ir.ConstMetadata:
+	case ir.ConstZero, ir.ConstMetadata, ir.ConstAsm:
 	case ir.ConstInt, ir.ConstFloat:
 		d.template[s.start].word = word{c.Bits, d.module.Word(c, 1)}
 	case ir.ConstUndef, ir.ConstPoison:
@@ -206,7 +210,7 @@ func (d *decoder) evaluate(v ir.Value, s slot) {
 		run := d.instruction(d.operation(in, d.module.ConstArgs(c), s))
 		run(&item{machine: d.machine}, d.template)
 	default:
-		reject("aliases and inline assembly are not supported")
+		reject("aliases are not supported")
 	}
 }
 
@@ -312,5 +316,19 @@ func (d *decoder) call(o *operation) action {
 			params = params[arg.count:]
 		}
 		w.reconverge()
+	}
+}
+
+// assembly decodes inline assembly that has no text. Its results are taken to be tied to its first
+// operands, in order.
+func (d *decoder) assembly(o *operation) action {
+	if d.module.AsmOf(o.values[0]).Text != "" {
+		reject("inline assembly is not supported")
+	}
+	return func(_ *item, cells []cell) {
+		result := o.result.of(cells)
+		for _, arg := range o.args[1:] {
+			result = result[copy(result, arg.of(cells)):]
+		}
 	}
 }

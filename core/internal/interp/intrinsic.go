@@ -10,14 +10,21 @@ import (
 // intrinsic decodes a call to an intrinsic that needs only its own work-item.
 func (d *decoder) intrinsic(name string, o *operation) action {
 	switch name {
-	case "lifetime.start", "lifetime.end", "assume", "experimental.noalias.scope.decl", "amdgcn.wave.barrier":
+	case "lifetime.start", "lifetime.end", "assume", "experimental.noalias.scope.decl", "amdgcn.wave.barrier",
+		"amdgcn.sched.barrier", "amdgcn.sched.group.barrier", "amdgcn.s.setprio", "amdgcn.s.sleep":
 		return func(*item, []cell) {}
+	case "expect", "amdgcn.set.inactive":
+		return func(_ *item, cells []cell) { copy(o.result.of(cells), o.args[0].of(cells)) }
 	case "amdgcn.s.barrier":
 		return func(w *item, _ []cell) { w.state = atBarrier }
 	case "memcpy", "memmove", "memset", "memcpy.inline", "memset.inline":
 		return d.blockOperation(strings.TrimSuffix(name, ".inline"), o)
-	case "masked.load", "masked.store":
-		return d.maskedAccess(name == "masked.store", o)
+	case "masked.load", "masked.gather":
+		return d.maskedAccess(false, o.args[0], o.args[1], o.args[2], o.result)
+	case "masked.store", "masked.scatter":
+		return d.maskedAccess(true, o.args[1], o.args[2], o.args[0], o.result)
+	case "ptrmask":
+		name = "and"
 	case "frexp":
 		return d.frexp(o)
 	}
@@ -74,6 +81,14 @@ func (d *decoder) floatIntrinsic(name string, f format, o *operation) scalarOp {
 		}
 	case "is.fpclass", "amdgcn.class":
 		return func(a, mask, _ cell) cell { return boolean(mask.bit(f.class(a))) }
+	case "lrint", "llrint", "lround", "llround":
+		width, round := widthOf(d.module, o.Type), floatOps[strings.TrimLeft(name, "l")]
+		return func(a, _, _ cell) cell {
+			if result, fits := toInteger(round(f.value(a), 0), width, true); fits {
+				return cell{word: result}
+			}
+			return poison
+		}
 	case "fptosi.sat", "fptoui.sat":
 		width := widthOf(d.module, o.Type)
 		return func(a, _, _ cell) cell {

@@ -8,12 +8,12 @@ import (
 )
 
 func isCrossLane(f *ir.Function) bool {
-	switch f.Intrinsic {
-	case "amdgcn.ballot", "amdgcn.inverse.ballot", "amdgcn.readfirstlane", "amdgcn.readlane", "amdgcn.writelane",
-		"amdgcn.update.dpp", "amdgcn.ds.bpermute":
+	name, _ := strings.CutPrefix(f.Intrinsic, "amdgcn.")
+	switch name {
+	case "ballot", "icmp", "inverse.ballot", "readfirstlane", "readlane", "writelane", "strict.wwm":
 		return true
 	}
-	return strings.HasPrefix(f.Intrinsic, "amdgcn.wave.reduce.")
+	return laneMoves[name] != nil || isMatrix(name) || strings.HasPrefix(name, "wave.reduce.")
 }
 
 func (w *item) value(s slot) []cell { return s.of(w.top().cells) }
@@ -21,27 +21,41 @@ func (w *item) value(s slot) []cell { return s.of(w.top().cells) }
 // crossLane decodes an intrinsic that reads the active lanes, which come in ascending order.
 func (d *decoder) crossLane(name string, o *operation) func(lanes []*item) {
 	switch name {
-	case "amdgcn.ballot":
-		return o.ballot
-	case "amdgcn.inverse.ballot":
+	case "ballot":
+		return o.ballot(func(w *item) cell { return w.value(o.args[0])[0] })
+	case "icmp":
+		width := widthOf(d.module, o.args[0].typ)
+		return o.ballot(func(w *item) cell {
+			a, b, pred := w.value(o.args[0])[0], w.value(o.args[1])[0], ir.Pred(w.value(o.args[2])[0].lo)
+			return cell{integerCompare(pred, 0, a.word, b.word, width).word, max(a.state, b.state)}
+		})
+	case "inverse.ballot":
 		return func(lanes []*item) {
 			mask := uniformValue(lanes, o.args[0])
 			for _, w := range lanes {
 				w.value(o.result)[0] = number(mask >> w.lane & 1)
 			}
 		}
-	case "amdgcn.readfirstlane":
+	case "readfirstlane":
 		return func(lanes []*item) { o.broadcast(lanes, lanes[0].value(o.args[0])...) }
-	case "amdgcn.readlane":
+	case "readlane":
 		return o.readLane
-	case "amdgcn.writelane":
+	case "writelane":
 		return o.writeLane
-	case "amdgcn.update.dpp":
-		return o.updateDPP
-	case "amdgcn.ds.bpermute":
-		return o.backwardPermute
+	case "strict.wwm":
+		return d.wholeWave(o)
 	}
-	return d.waveReduction(strings.TrimPrefix(name, "amdgcn.wave.reduce."), o)
+	if move := laneMoves[name]; move != nil {
+		return func(lanes []*item) {
+			for _, w := range lanes {
+				move(o, w, lanes)
+			}
+		}
+	}
+	if isMatrix(name) {
+		return d.matrixProduct(name, o)
+	}
+	return d.waveReduction(strings.TrimPrefix(name, "wave.reduce."), o)
 }
 
 func (o *operation) broadcast(lanes []*item, value ...cell) {
@@ -63,12 +77,14 @@ func uniformValue(lanes []*item, s slot) uint64 {
 	return lanes[0].value(s)[0].known("a uniform operand")
 }
 
-func (o *operation) ballot(lanes []*item) {
-	var mask uint64
-	for _, w := range lanes {
-		mask |= w.value(o.args[0])[0].known("a ballot") << w.lane
+func (o *operation) ballot(vote func(w *item) cell) func(lanes []*item) {
+	return func(lanes []*item) {
+		var mask uint64
+		for _, w := range lanes {
+			mask |= vote(w).known("a ballot") << w.lane
+		}
+		o.broadcast(lanes, number(mask))
 	}
-	o.broadcast(lanes, number(mask))
 }
 
 func (o *operation) readLane(lanes []*item) {
@@ -118,55 +134,55 @@ func inLane(lanes []*item, lane int, s slot) ([]cell, bool) {
 	return lanes[i].value(s), true
 }
 
-// backwardPermute reads zero from an inactive lane. Not every processor lets it leave a half of 32 lanes.
-func (o *operation) backwardPermute(lanes []*item) {
-	for _, w := range lanes {
-		source := int(w.value(o.args[0])[0].known("a lane's address") / 4)
-		if source/32 != w.lane/32 {
-			reject("a permute leaves its half of the wave")
+// wholeWave decodes strict.wwm. What its operand is computed from, back to constants and calls of
+// set.inactive, runs again in stand-ins for all the lanes of a wave.
+func (d *decoder) wholeWave(o *operation) func(lanes []*item) {
+	var inputs []*operation
+	var steps []step
+	seen := map[ir.Value]bool{}
+	var visit func(v ir.Value)
+	visit = func(v ir.Value) {
+		if v.IsConst() || seen[v] {
+			return
 		}
-		value, _ := inLane(lanes, source, o.args[1])
-		clear(w.value(o.result))
-		copy(w.value(o.result), value)
-	}
-}
-
-const rowSize = 16
-
-// rowSource returns the place in its row that a lane reads under a DPP control. It may be outside the row.
-func rowSource(control, place int) int {
-	switch n := control % rowSize; {
-	case control < 0x100:
-		return place&^3 | control>>(place%4*2)&3
-	case control > 0x100 && control < 0x110:
-		return place + n
-	case control > 0x110 && control < 0x120:
-		return place - n
-	case control > 0x120 && control < 0x130:
-		return (place + rowSize - n) % rowSize
-	case control == 0x140:
-		return place ^ 15
-	case control == 0x141:
-		return place ^ 7
-	}
-	reject("the DPP control %#x is not supported", control)
-	return 0
-}
-
-func (o *operation) updateDPP(lanes []*item) {
-	control, rows, banks := uniformValue(lanes, o.args[2]), uniformValue(lanes, o.args[3]), uniformValue(lanes, o.args[4])
-	zeroes := uniformValue(lanes, o.args[5]) != 0
-	for _, w := range lanes {
-		result, place := w.value(o.result), w.lane%rowSize
-		copy(result, w.value(o.args[0]))
-		if rows>>(w.lane/rowSize)&1 == 0 || banks>>(place/4)&1 == 0 {
-			continue
+		seen[v] = true
+		in := d.source.Inst(v)
+		source, name := d.operation(*in, d.source.Args(in), d.operand(v)), d.source.IntrinsicOf(in)
+		switch {
+		case name == "amdgcn.set.inactive" && source.values[2].IsConst():
+			inputs = append(inputs, source)
+			return
+		case name == "" && !in.Op.IsBinary() && !in.Op.IsCast():
+			reject("whole-wave code reads a value that inactive lanes do not have")
 		}
-		source := rowSource(int(control), place)
-		if value, active := inLane(lanes, w.lane-place+source, o.args[1]); active && source >= 0 && source < rowSize {
-			copy(result, value)
-		} else if zeroes {
-			clear(result)
+		for _, arg := range source.values {
+			visit(arg)
+		}
+		steps = append(steps, d.decodeStep(source))
+	}
+	visit(o.values[0])
+	var all []*item
+	return func(lanes []*item) {
+		for len(all) < d.WaveSize {
+			all = append(all, &item{machine: d.machine, lane: len(all), frames: []frame{{cells: slices.Clone(d.template)}}})
+		}
+		for _, input := range inputs {
+			input.broadcast(all, all[0].value(input.args[2])...)
+			for _, w := range lanes {
+				copy(all[w.lane].value(input.result), w.value(input.args[1]))
+			}
+		}
+		for _, s := range steps {
+			if s.acrossLanes != nil {
+				s.acrossLanes(all)
+				continue
+			}
+			for _, w := range all {
+				s.run(w, w.top().cells)
+			}
+		}
+		for _, w := range lanes {
+			copy(w.value(o.result), all[w.lane].value(o.args[0]))
 		}
 	}
 }

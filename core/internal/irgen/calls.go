@@ -29,6 +29,9 @@ func (g *generator) extensionAttribute(t typ) string {
 
 func (g *generator) defineCallee() {
 	c := &callee{convention: g.maybe(30, "fastcc "), params: []typ{pointer(globalSpace), pointer(globalSpace)}}
+	if g.graphicsCalls {
+		c.convention = "amdgpu_gfx "
+	}
 	c.attributes = []string{g.maybe(25, "inreg "), ""}
 	for range oneOf(g, 0, 1, 2, 3, 5, 8, 34) {
 		t, attribute := g.anyType(), ""
@@ -42,6 +45,9 @@ func (g *generator) defineCallee() {
 	}
 	c.params, c.attributes = append(c.params, i32), append(c.attributes, "")
 	c.result = oneOf(g, void, i1, g.numberType(), oneOf(g, g.palette...), structOf(g.numberType(), g.numberType()))
+	if g.chance(6) {
+		c.result = arrayOf(9, i32.times(4)) // too large for registers
+	}
 	if len(g.callees) > 0 && g.chance(40) {
 		c.result = g.callees[0].result
 	}
@@ -62,8 +68,12 @@ func (g *generator) defineFunction(c *callee, name string) {
 	}
 	b.input, b.memories[globalSpace], b.pool = params[0], params[1:2], params[fixedParams:len(params):len(params)]
 	b.input.uniform = c.attributes[0] != ""
-	b.lane = b.laneIndex()
-	b.keep(b.groupIndex())
+	if b.graphicsCalls {
+		b.lane = b.opConstant("and", params[len(params)-1], 63)
+	} else {
+		b.lane = b.laneIndex()
+		b.keep(b.groupIndex())
+	}
 	b.findLDS()
 	b.makePrivate()
 	if b.has(DynamicStack) && b.chance(70) {

@@ -34,7 +34,7 @@ type loop struct {
 	next              *value
 	latch, exit       *block
 	continues, breaks []edge
-	// sealed is set if the loop may hold barriers, so that no work-item may leave it early.
+	// sealed is set if the loop may hold barriers or matrix products, so that no work-item may leave it early.
 	sealed bool
 }
 
@@ -245,7 +245,7 @@ func (b *body) switchStatement() {
 
 // returnStatement leaves the function early.
 func (b *body) returnStatement() bool {
-	if b.kernel != nil && b.has(Barriers) {
+	if b.kernel != nil && b.has(collective) {
 		return false
 	}
 	out, rest := b.newBlock("return"), b.newBlock("rest")

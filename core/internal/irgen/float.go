@@ -128,6 +128,10 @@ func (b *body) toInteger(x *value, to typ) *value {
 	} else {
 		fits = b.op("and", b.compare("ogt", x, floatConstant(t, -1)), b.compare("olt", x, floatConstant(t, math.Ldexp(1, to.bits))))
 	}
+	if name == "fptosi" && (to == i32 || to == i64) && t != double && b.chance(40) {
+		// No float of these formats rounds up to the limit.
+		return b.choose(fits, b.named(to, b.word("lrint. lround.")+to.mangled()+"."+t.mangled(), x), b.pick(to))
+	}
 	if b.chance(50) {
 		return b.choose(fits, b.cast(name, x, to), b.pick(to))
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // Family is a set of features of the IR.
-type Family uint32
+type Family uint64
 
 const (
 	OddIntegers Family = 1 << iota
@@ -51,8 +51,26 @@ const (
 	Permutes
 	Buffers
 	DynamicStack
+	Globals
+	Assembly
+	Hints
+	WholeWave
+	// Permlanes are the moves between lanes that came with RDNA.
+	Permlanes
+	DotProducts
+	// Transfers are loads that go straight to LDS.
+	Transfers
+	// These are the matrix products of CDNA, RDNA 3 and RDNA 4.
+	MFMA
+	WMMA3
+	WMMA4
 
-	floats = Half | BFloat | Float | Double
+	floats   = Half | BFloat | Float | Double
+	matrices = MFMA | WMMA3 | WMMA4
+	// convergent families have operations that can tell which lanes are together, and collective ones
+	// those that need all of them.
+	convergent = CrossLane | WaveReductions | Permutes | WholeWave | Permlanes | matrices
+	collective = Barriers | matrices
 )
 
 // families gives the name of each family, in order, and the percentage of programs that have it.
@@ -64,7 +82,8 @@ var families = [...]struct {
 	{"aggregates", 20}, {"division", 35}, {"frem", 8}, {"branches", 75}, {"loops", 60}, {"gotos", 30},
 	{"lds", 40}, {"private", 40}, {"flat", 35}, {"atomics", 30}, {"barriers", 20}, {"calls", 25},
 	{"pressure", 25}, {"crosslane", 25}, {"reductions", 15}, {"amdgcn", 25},
-	{"permutes", 15}, {"buffers", 15}, {"stack", 8},
+	{"permutes", 15}, {"buffers", 15}, {"stack", 8}, {"globals", 15}, {"asm", 15}, {"hints", 15},
+	{"wwm", 15}, {"permlanes", 15}, {"dots", 12}, {"transfers", 15}, {"mfma", 30}, {"wmma3", 20}, {"wmma4", 20},
 }
 
 // ParseFamilies reads names with commas between them.
@@ -114,13 +133,18 @@ type generator struct {
 	attributes string
 	callees    []*callee
 	// oldABI is set for version 4 of the code object, whose hidden arguments do not give the launch's sizes.
-	oldABI    bool
-	ldsArrays []ldsArray
+	oldABI bool
+	// graphicsCalls is set if callees have the convention amdgpu_gfx, which tells them nothing of the launch.
+	graphicsCalls bool
+	ldsArrays     []ldsArray
 }
 
 // Generate returns the program of a seed.
 func Generate(seed uint64, options Options) Program {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), waveSize: options.WaveSize}
+	if options.WaveSize == 32 {
+		options.Without |= MFMA
+	}
 	for i, family := range families {
 		if g.chance(family.share) {
 			g.families |= 1 << i &^ options.Without
@@ -141,6 +165,7 @@ func Generate(seed uint64, options Options) Program {
 		g.globals.WriteString("!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}\n")
 	}
 	if g.has(Calls) {
+		g.graphicsCalls = !g.has(LDS|Flat|Transfers) && g.chance(50)
 		for range g.between(1, 2) {
 			g.defineCallee()
 		}

@@ -2,6 +2,7 @@ package irgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/emu/launch"
@@ -13,7 +14,9 @@ const maxOutput = 80
 // kernel holds what only the kernel's body has.
 type kernel struct {
 	params []string
-	out    *value
+	// preloaded counts the first parameters that may arrive in registers.
+	preloaded int
+	out       *value
 	// index is the work-item's place in the whole launch.
 	index *value
 	// outputSize counts the bytes of output that each work-item has so far.
@@ -32,6 +35,9 @@ func (g *generator) chooseLaunch() {
 		[3]int{1, 1, 1}, [3]int{13, 1, 1}, [3]int{8, 5, 1}, [3]int{32, 2, 1}, [3]int{3, 4, 3})
 	if g.has(Barriers) && g.chance(60) {
 		block = [3]int{oneOf(g, 70, 96, 128), 1, 1}
+	}
+	if g.has(matrices) {
+		block = [3]int{oneOf(g, 64, 64, 128), 1, 1}
 	}
 	g.launch = &launch.Launch{Kernel: "main", Grid: [3]int{1, 1, 1}, Block: block}
 	if g.groupSize() < 40 {
@@ -52,6 +58,14 @@ type ldsArray struct {
 }
 
 func (g *generator) declareGlobals() {
+	if g.has(Globals) {
+		size := sliceSize * g.launchSize()
+		fmt.Fprintf(&g.globals, "@slices = %saddrspace(1) global [%d x i8] %s, align 16\n",
+			oneOf(g, "", "internal ", "protected "), size, oneOf(g, "zeroinitializer", g.bytes(size)))
+	}
+	if g.has(Transfers) {
+		fmt.Fprintf(&g.globals, "@staging = internal addrspace(3) global [%d x i8] poison, align 16\n", window+4*g.groupSize())
+	}
 	for i := 0; g.has(LDS) && i < oneOf(g, 1, 1, 2); i++ {
 		array := ldsArray{fmt.Sprint("@lds", i), oneOf(g, 0, 0, 0, 1024, 8192)}
 		size := array.padding + sliceSize*g.groupSize()
@@ -95,7 +109,7 @@ func (b *body) groupIndex() *value {
 // launchStatement reads a size of the launch, or makes a value that whole waves may share.
 func (b *body) launchStatement() {
 	const groupSizeInPacket, groupSizeInArguments = 4, 12
-	if b.chance(50) {
+	if b.chance(50) || b.kernel == nil && b.graphicsCalls {
 		b.keep(b.opConstant("lshr", b.lane, b.between(3, 6)))
 		return
 	}
@@ -116,8 +130,8 @@ func (b *body) findLDS() (first *value) {
 	return first
 }
 
-func (b *body) sliceOf(slices, owner *value) *value {
-	return b.step("inbounds ", arrayOf(sliceSize, i8), slices, owner)
+func (b *body) sliceOf(first, owner *value) *value {
+	return b.step("inbounds ", arrayOf(sliceSize, i8), first, owner)
 }
 
 // makePrivate makes the function's own slices, sometimes at the far end of a large frame.
@@ -141,6 +155,9 @@ func (b *body) initialize(slice *value) {
 
 // parameter adds one to the kernel, and its argument to the launch.
 func (b *body) parameter(t typ, attributes, name string, arg launch.Arg) *value {
+	if len(b.kernel.params) < b.kernel.preloaded && t.kind != aggregateKind && !strings.Contains(attributes, "byref") {
+		attributes += " inreg"
+	}
 	b.kernel.params = append(b.kernel.params, t.String()+attributes+" "+name)
 	b.launch.Args = append(b.launch.Args, arg)
 	return &value{text: name, typ: t, uniform: true}
@@ -191,7 +208,7 @@ func (b *body) structParameter() {
 
 func (g *generator) defineKernel() {
 	b := g.newBody(oneOf(g, 4, 8, 8, 12, 12, 16, 16, 24, 24, 32, 48))
-	k := &kernel{outputSize: 4}
+	k := &kernel{outputSize: 4, preloaded: oneOf(g, 0, 0, 0, g.IntN(8))}
 	b.kernel, b.together = k, wholeWorkgroup
 	b.kernelParameters()
 	for i := range k.cells {
@@ -202,6 +219,9 @@ func (g *generator) defineKernel() {
 	k.index = b.keep(b.emit(i32, "add %o, %v", first, b.lane))
 	k.groupSlices[globalSpace] = b.sliceOf(b.offset(k.shared, 8*sharedCells), first)
 	b.memories[globalSpace] = []*value{b.sliceOf(k.groupSlices[globalSpace], b.lane)}
+	if b.has(Globals) {
+		b.memories[globalSpace] = append(b.memories[globalSpace], b.sliceOf(spelled(pointer(globalSpace), "@slices"), k.index))
+	}
 	k.groupSlices[ldsSpace] = b.findLDS()
 	for _, slice := range b.memories[ldsSpace] {
 		b.initialize(slice)
@@ -223,6 +243,8 @@ func (b *body) kernelAttributes() string {
 	attributes := b.attributes + b.maybe(70, fmt.Sprintf(` "amdgpu-flat-work-group-size"="1,%d"`, most))
 	switch {
 	case !b.has(Pressure):
+	case b.has(matrices):
+		attributes += b.maybe(70, ` "amdgpu-waves-per-eu"="4"`)
 	case b.has(Calls):
 		attributes += b.maybe(50, ` "amdgpu-waves-per-eu"="8"`)
 	default:
@@ -286,10 +308,8 @@ func (b *body) output(v *value) bool {
 
 func (b *body) leaveKernel(from int) {
 	b.settle(from)
-	for _, space := range []int{ldsSpace, privateSpace} {
-		for _, slice := range b.memories[space] {
-			b.mix(b.digest(b.load(i32.times(oneOf(b, window, sliceSize)/4), address{slice, maxAlign})))
-		}
+	for _, slice := range slices.Concat(b.memories[globalSpace][1:], b.memories[ldsSpace], b.memories[privateSpace]) {
+		b.mix(b.digest(b.load(i32.times(oneOf(b, window, sliceSize)/4), address{slice, maxAlign})))
 	}
 	b.store(b.hash, address{b.step("inbounds ", i32, b.kernel.out, b.kernel.index), 4})
 	b.terminate("ret void")

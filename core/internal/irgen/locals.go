@@ -73,6 +73,10 @@ func (b *body) arrayStatement() {
 		at := b.emit(p.typ, "getelementptr inbounds %v, %o, i32 0, %o", array, p, index)
 		return address{at, min(ceilPower(t.size()), 8)}
 	}
+	if b.chance(40) {
+		b.named(void, "lifetime.start.p5", p)
+		defer b.named(void, "lifetime.end.p5", p)
+	}
 	for i := range n {
 		b.store(b.storable(b.pick(t)), element(constant(i32, i)))
 	}

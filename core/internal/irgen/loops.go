@@ -6,7 +6,7 @@ func (b *body) loopStatement() {
 	const maxTrips = 4
 	t := oneOf(b, i32, i32, i32, i64, i16)
 	l := &loop{latch: b.newBlock("latch"), exit: b.newBlock("exit")}
-	l.sealed = b.together == wholeWorkgroup && b.has(Barriers) && b.chance(60)
+	l.sealed = b.together == wholeWorkgroup && b.has(collective) && b.chance(60)
 	limit := constant(t, b.between(1, maxTrips-1))
 	if !l.sealed && b.chance(75) {
 		b.uniformOnly = b.chance(25)
@@ -31,7 +31,7 @@ func (b *body) loopStatement() {
 		inside := b.newBlock("body")
 		l.breaks = append(l.breaks, b.branch(b.compare(more, l.counter.value, limit), inside, l.exit))
 		b.start(inside)
-		if !b.has(CrossLane | WaveReductions | Permutes) {
+		if !b.has(convergent) {
 			l.header = header
 		}
 	}

@@ -70,6 +70,10 @@ func (b *body) freshPointer(space int) *value {
 		return b.cast("addrspacecast", b.variable(pointer(b.concreteSpace())), pointer(flatSpace))
 	}
 	base := oneOf(b, b.memories[space]...)
+	if index := integer(base.typ.bits); b.chance(5) {
+		unaligned := b.step("inbounds ", i8, base, b.index(2*maxAlign))
+		return b.named(base.typ, "ptrmask."+base.typ.mangled()+"."+index.mangled(), unaligned, constant(index, -maxAlign))
+	}
 	if b.chance(30) {
 		return b.step("inbounds ", i32.times(maxAlign/4), base, b.below(i32, 2))
 	}
@@ -169,18 +173,31 @@ func (b *body) loadInput(t typ) *value {
 		}
 	}
 	region := max(slices.Index(inputTypes[:], t.scalar()), 0)
-	return b.load(t, b.within(b.offset(base, region*regionSize), regionSize, t))
+	v := b.load(t, b.within(b.offset(base, region*regionSize), regionSize, t))
+	b.block.lines[len(b.block.lines)-1] += b.maybe(10, ", !invariant.load !{}")
+	return v
 }
 
-func (g *generator) table() *value {
-	if !strings.Contains(g.globals.String(), "@table") {
-		var bytes strings.Builder
-		for _, c := range g.data(i32, tableSize) {
-			fmt.Fprintf(&bytes, `\%02X`, c)
-		}
-		fmt.Fprintf(&g.globals, "@table = internal addrspace(4) constant [%d x i8] c\"%s\", align 16\n", tableSize, &bytes)
+// bytes spells an array of arbitrary bytes.
+func (g *generator) bytes(size int) string {
+	var text strings.Builder
+	for _, c := range g.data(i32, size) {
+		fmt.Fprintf(&text, `\%02X`, c)
 	}
-	return &value{text: "@table", typ: pointer(constantSpace), uniform: true}
+	return `c"` + text.String() + `"`
+}
+
+// table returns the address of some constants. It may read that from another constant.
+func (b *body) table() *value {
+	t := pointer(constantSpace)
+	if !strings.Contains(b.globals.String(), "@table") {
+		fmt.Fprintf(&b.globals, "@table = internal addrspace(4) constant [%d x i8] %s, align 16\n", tableSize+maxAlign, b.bytes(tableSize+maxAlign))
+		fmt.Fprintf(&b.globals, "@starts = addrspace(4) constant [2 x %v] [%[1]v @table, %[1]v getelementptr (i8, %[1]v @table, i64 %d)]\n", t, maxAlign)
+	}
+	if b.has(Globals) && b.chance(50) {
+		return b.load(t, address{b.step("inbounds ", t, spelled(t, "@starts"), b.index(2)), 8})
+	}
+	return spelled(t, "@table")
 }
 
 func (b *body) ownPointer(space int) *value {
@@ -260,14 +277,21 @@ func (b *body) neighbours(p *value) {
 func (b *body) maskedAccess(p *value) {
 	t := oneOf(b, i8, i16, i32, i64).times(b.between(2, 4))
 	at, enabled := b.within(p, window, t), b.pick(t.ints(1))
-	overloads := "." + t.mangled() + "." + p.typ.mangled()
+	load, store := "masked.load.", "masked.store."
+	if element := t.scalar(); b.chance(40) {
+		indices := b.below(t.ints(32), window/element.size())
+		at = address{b.emit(p.typ.times(t.lanes), "getelementptr inbounds %v, %o, %o", element, p, indices), element.size()}
+		load, store = "masked.gather.", "masked.scatter."
+	}
+	p = at.pointer
+	overloads := t.mangled() + "." + p.typ.mangled()
 	if b.chance(50) {
-		b.declare(void, "masked.store"+overloads, t, p.typ, enabled.typ)
-		b.emit(void, "call void @llvm.masked.store%s(%o, %v align %d %v, %o)", overloads, b.pick(t), p.typ, at.align, at.pointer, enabled)
+		b.declare(void, store+overloads, t, p.typ, enabled.typ)
+		b.emit(void, "call void @llvm.%s(%o, %v align %d %v, %o)", store+overloads, b.pick(t), p.typ, at.align, p, enabled)
 		return
 	}
-	b.declare(t, "masked.load"+overloads, p.typ, enabled.typ, t)
-	b.keep(b.emit(t, "call %v @llvm.masked.load%s(%v align %d %v, %o, %o)", t, overloads, p.typ, at.align, at.pointer, enabled, b.pick(t))).uniform = false
+	b.declare(t, load+overloads, p.typ, enabled.typ, t)
+	b.keep(b.emit(t, "call %v @llvm.%s(%v align %d %v, %o, %o)", t, load+overloads, p.typ, at.align, p, enabled, b.pick(t))).uniform = false
 }
 
 func (b *body) blockOperation(p *value) {

@@ -27,6 +27,9 @@ func (b *body) atomicAddress(t typ) address {
 	if b.has(Flat) && b.chance(35) {
 		p = b.cast("addrspacecast", p, pointer(flatSpace))
 	}
+	if b.has(Buffers) && p.typ.space == globalSpace && t.size() >= 4 && t.isInt() && b.chance(40) {
+		p = b.cast("addrspacecast", b.resource(p, 0, window), pointer(fatSpace))
+	}
 	places := window / t.size() / 2
 	return address{b.indexed(p, b.index(places), t.size(), b.IntN(places+1)), t.size()}
 }
@@ -85,7 +88,7 @@ func (b *body) floatAtomic() {
 	whole := func() *value { return b.cast("sitofp", b.narrow(t.ints(32), 12, true), t) }
 	at := b.atomicAddress(t)
 	b.store(whole(), at)
-	if old := b.atomicUpdate(b.word("fadd fadd fsub fmin fmax"), at, whole(), b.ordering()); b.chance(60) {
+	if old := b.atomicUpdate(b.word("fadd fadd fadd fsub fmin fmax fminimum fmaximum xchg"), at, whole(), b.ordering()); b.chance(60) {
 		b.keep(old)
 	}
 }
@@ -118,4 +121,18 @@ func (b *body) exchangeStatement() bool {
 	}
 	b.barrier()
 	return true
+}
+
+// stagingStatement loads a dword straight to the work-item's place in LDS, and reads it there later.
+func (b *body) stagingStatement() {
+	start, offset := b.offset(spelled(pointer(ldsSpace), "@staging"), window), 4*oneOf(b, 0, b.IntN(window/4))
+	from := b.within(b.ownPointer(globalSpace), window, i32)
+	if from.align < 4 || b.chance(50) {
+		from.pointer = b.step("inbounds ", i32, b.cast("addrspacecast", b.input, pointer(globalSpace)), b.index(64))
+	}
+	back := func(p *value) *value { return b.step("", i8, p, constant(i32, -offset)) }
+	to := b.step("", i32, start, b.opConstant("and", b.lane, -b.waveSize))
+	b.named(void, "amdgcn.load.to.lds.p1", back(from.pointer), back(to), constant(i32, 4), constant(i32, offset), constant(i32, 0))
+	b.statements(b.IntN(3))
+	b.keep(b.load(i32, address{b.step("inbounds ", i32, start, b.lane), 4})).uniform = false
 }

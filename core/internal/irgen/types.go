@@ -159,6 +159,9 @@ func (g *generator) choosePalette() {
 			g.palette = append(g.palette, t.times(lanes))
 		}
 	}
+	if g.has(matrices) {
+		g.palette = append(g.palette, g.accumulator())
+	}
 	if g.has(Aggregates) {
 		member := func() typ { return g.typeWhere(func(t typ) bool { return t.isNumber() && t.totalBits() <= 128 }) }
 		array := arrayOf(g.between(1, 3), member())
