@@ -6,10 +6,12 @@ package main
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -68,8 +70,8 @@ func main() {
 	}
 	sendJobs(jobs)
 	group.Wait()
-	for kind, n := range t.kinds {
-		fmt.Printf("%6d  %s\n", n, kind)
+	for _, kind := range slices.Sorted(maps.Keys(t.kinds)) {
+		fmt.Printf("%6d  %s\n", t.kinds[kind], kind)
 	}
 	fmt.Printf("%d of %d agree\n", t.checked-t.failed, t.checked)
 	if t.failed > 0 {

@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -233,13 +234,11 @@ func (e *evaluator) call(pos diag.Pos, name string) int64 {
 	e.expect(")")
 	result := args[0]
 	switch {
-	case name == "max" || name == "or":
+	case name == "max":
+		result = slices.Max(args)
+	case name == "or":
 		for _, arg := range args {
-			if name == "or" {
-				result |= arg
-			} else {
-				result = max(result, arg)
-			}
+			result |= arg
 		}
 	case name == "alignto" && len(args) == 2:
 		unit := max(args[1], 1)

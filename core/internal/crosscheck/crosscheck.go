@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gfxc/gfxc/core"
 	"github.com/gfxc/gfxc/core/internal/diag"
@@ -59,7 +60,7 @@ func firstError(diagnostics []core.Diagnostic) error {
 }
 
 func located(source string, m *diag.Message) error {
-	return fmt.Errorf("line %d: %s", lineOf(source, m.Pos), m.Text)
+	return fmt.Errorf("line %d: %s", strings.Count(source[:max(m.Pos.Offset(), 0)], "\n")+1, m.Text)
 }
 
 func parse(source string) (*ir.Module, error) {

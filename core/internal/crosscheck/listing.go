@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/gfxc/gfxc/core/internal/diag"
 )
 
 // listing is a module as lines of text, which is all that shrinking needs to edit one.
@@ -38,10 +36,6 @@ var (
 	symbolName = regexp.MustCompile(`@[\w.]+`)
 	phiEdge    = regexp.MustCompile(`\[ (.+?), %([\w.]+) \]`)
 )
-
-func lineOf(source string, pos diag.Pos) int {
-	return strings.Count(source[:max(pos.Offset(), 0)], "\n") + 1
-}
 
 func readListing(source string) *listing {
 	l := &listing{}

@@ -93,23 +93,6 @@ func (p *Printer) fields(in *mir.Instr, d *isa.Desc) {
 	}
 }
 
-func (w *text) always(name string, value int64) {
-	w.put(name)
-	w.dec(value)
-}
-
-func (w *text) nonzero(name string, value int64) {
-	if value != 0 {
-		w.always(name, value)
-	}
-}
-
-func (w *text) flag(name string, set bool) {
-	if set {
-		w.put(name)
-	}
-}
-
 // bits prints a list of n bits, unless they are all as usual.
 func (w *text) bits(name string, bits, n, usual int) {
 	if bits == usual {

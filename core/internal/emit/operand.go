@@ -232,11 +232,3 @@ func field(in *mir.Instr, d *isa.Desc, role isa.Role) int64 {
 	}
 	return 0
 }
-
-func (w *text) signedHex(n int64) {
-	if n < 0 {
-		w.char('-')
-		n = -n
-	}
-	w.hex(uint64(n))
-}

@@ -34,6 +34,14 @@ func (w *text) dec(n int64) {
 //go:noinline
 func (w *text) hex(n uint64) { w.buf = strconv.AppendUint(append(w.buf, "0x"...), n, 16) }
 
+func (w *text) signedHex(n int64) {
+	if n < 0 {
+		w.char('-')
+		n = -n
+	}
+	w.hex(uint64(n))
+}
+
 // line writes the parts and ends the line.
 //
 //go:noinline
@@ -49,6 +57,23 @@ func (w *text) number(prefix string, n int) {
 	w.put(prefix)
 	w.dec(int64(n))
 	w.char('\n')
+}
+
+func (w *text) always(name string, value int64) {
+	w.put(name)
+	w.dec(value)
+}
+
+func (w *text) nonzero(name string, value int64) {
+	if value != 0 {
+		w.always(name, value)
+	}
+}
+
+func (w *text) flag(name string, set bool) {
+	if set {
+		w.put(name)
+	}
 }
 
 func bit(set bool) int {

@@ -164,33 +164,8 @@ func (c *Code) extraSGPRs() int { return c.target.ExtraSGPRs(c.total.vcc, c.tota
 func (c *Code) allocatedVGPRs() int {
 	t := c.target
 	n := max(t.TotalVGPRs(c.VGPRs, c.AGPRs), 1)
-	if c.ir != nil && c.ir.Attrs.Get("amdgpu-waves-per-eu") != "" && c.abi.MaxWaves < t.MaxWaves() {
+	if c.abi.MaxWaves < t.MaxWaves() {
 		n = max(n, min(t.VGPRsForWaves(c.abi.MaxWaves+1)+1, t.VGPRsForWaves(c.abi.MaxWaves)))
 	}
 	return n
 }
-
-func blocks(n, granule int) int { return (max(n, 1)+granule-1)/granule - 1 }
-
-func (c *Code) vgprBlocks() int { return blocks(c.allocatedVGPRs(), c.target.VGPREncodingGranule()) }
-
-func (c *Code) sgprBlocks() int {
-	if c.target.Has(target.GFX10Insts) {
-		return 0
-	}
-	return blocks(c.SGPRs, 8)
-}
-
-// accumOffset is where AGPRs start in a unified register file.
-func (c *Code) accumOffset() int { return 4 * (blocks(c.VGPRs, 4) + 1) }
-
-func denormalMode(flush bool) int { return 3 * bit(!flush) }
-
-func (c *Code) floatMode() int {
-	return denormalMode(c.abi.FlushF32)<<4 | denormalMode(c.abi.FlushF64)<<6
-}
-
-func (c *Code) has(input ir.Inputs) int { return bit(c.abi.Inputs&input != 0) }
-
-// lastWorkItemID is 0, 1 or 2: the last dimension whose work-item id the hardware must supply.
-func (c *Code) lastWorkItemID() int { return max(c.has(ir.WorkItemIDY), 2*c.has(ir.WorkItemIDZ)) }

@@ -34,6 +34,16 @@ func (m *mapping) int(name string, value int) {
 	m.number("", value)
 }
 
+func (m *mapping) hexadecimal(name string, value int) {
+	m.scalarKey(name)
+	if value == 0 {
+		m.char('0')
+	} else {
+		m.hex(uint64(value))
+	}
+	m.char('\n')
+}
+
 func (m *mapping) word(name, value string) {
 	m.scalarKey(name)
 	m.line(value)

@@ -200,7 +200,7 @@ func (d *decoder) transfer(action, words string) (shift uint, dataDwords, result
 	var dwords int
 	switch {
 	case strings.Contains(words, "format"):
-		shift, dwords = d.typedTransfer(words)
+		dwords = d.typedTransfer(words)
 	case kind == "tr":
 		d.sized(rest)
 		a.transposed, a.group, d.run = a.size, 8, (*wave).runTransposingLoad
@@ -284,9 +284,6 @@ func (d *decoder) ldsInstruction(name string) {
 	switch {
 	case d.Has("gds"), strings.HasPrefix(name, "gws_"):
 		d.fail("GDS is not emulated")
-	case name == "nop":
-		d.run = (*wave).runNothing
-		return
 	case name == "swizzle_b32", strings.Contains(name, "permute_"):
 		d.crossbarInstruction(name)
 		return
@@ -364,10 +361,10 @@ func (d *decoder) ldsAtomic(name string) {
 	a := d.access
 	d.atomicOperation(strings.Replace(name, "_rtn", "", 1))
 	if strings.Contains(name, "_rtn") {
-		d.loadResult(a.parts*a.dwords(), 0)
+		d.loadResult(a.dwords(), 0)
 	}
 	d.ldsAddress()
-	for i := range max(a.parts, a.atomic.operands) {
+	for i := range a.atomic.operands {
 		a.data[i] = d.storeData(a.dwords(), 0)
 	}
 	if a.atomic.kind == compareSwap && !d.has(target.GFX11Insts) {

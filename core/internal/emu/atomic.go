@@ -19,7 +19,6 @@ const (
 	subtractIfEnough
 	subtractToZero
 	maskOr
-	wrap
 )
 
 // atomic is the read-modify-write that a memory instruction does.
@@ -50,7 +49,7 @@ var atomics = [...]struct {
 	{"cmpst", compareSwap, "", "b"}, {"cmpstore", compareSwap, "", "b"},
 	{"inc", increment, "", "u"}, {"dec", decrement, "", "u"},
 	{"cond_sub", subtractIfEnough, "", "u"}, {"csub", subtractToZero, "", "u"}, {"sub_clamp", subtractToZero, "", "u"},
-	{"mskor", maskOr, "", "b"}, {"wrap", wrap, "", "b"},
+	{"mskor", maskOr, "", "b"},
 }
 
 // atomicOperation reads the end of an atomic's opcode, such as "smin_x2", "add_f32" or "pk_add_bf16".
@@ -72,7 +71,7 @@ func (d *decoder) atomicOperation(name string) {
 		}
 		op := &atomic{kind: row.kind, operands: 1}
 		op.element, _ = alu.ParseType(typeName, d.m.target)
-		if row.kind == compareSwap || row.kind == maskOr || row.kind == wrap {
+		if row.kind == compareSwap || row.kind == maskOr {
 			op.operands = 2
 		}
 		if row.kind == arithmetic {
@@ -85,10 +84,10 @@ func (d *decoder) atomicOperation(name string) {
 }
 
 // modify does one lane's atomic, and returns the old value to it if the instruction has a result.
-func (w *wave) modify(in *inst, lane, part int) {
+func (w *wave) modify(in *inst, lane, _ int) {
 	a := in.access
 	width := uint(8 * a.size)
-	x, y := w.item(&a.data[part], lane, 0, width), uint64(0)
+	x, y := w.item(&a.data[0], lane, 0, width), uint64(0)
 	switch {
 	case a.atomic.operands == 1:
 	case in.is(lds):
@@ -96,11 +95,11 @@ func (w *wave) modify(in *inst, lane, part int) {
 	default:
 		y = w.item(&a.data[0], lane, 1, width)
 	}
-	data := w.locate(a, lane, part, 0, a.size)
+	data := w.locate(a, lane, 0, 0, a.size)
 	old := littleEndian(data)
 	putLittleEndian(data, w.updated(in, old, x, y))
 	if in.dst.count != 0 {
-		w.setItem(&in.dst.operand, lane, part, width, old)
+		w.setItem(&in.dst.operand, lane, 0, width, old)
 	}
 }
 
@@ -122,11 +121,11 @@ func (w *wave) updated(in *inst, old, x, y uint64) uint64 {
 		if old != 0 && old <= x {
 			return old - 1
 		}
-	case subtractIfEnough, wrap:
+	case subtractIfEnough:
 		if old >= x {
 			return old - x
 		}
-		return old + y
+		return old
 	case subtractToZero:
 		return old - min(old, x)
 	case maskOr:

@@ -27,6 +27,14 @@ func (m *Machine) counterName(c counter) string {
 	return [...]string{"vmcnt", "vscnt", "lgkmcnt", "lgkmcnt", "expcnt"}[c]
 }
 
+// scalarCounter returns the counter of scalar memory, which is that of LDS until they are split.
+func (m *Machine) scalarCounter() counter {
+	if m.target.Has(target.SplitCounters) {
+		return scalarCount
+	}
+	return ldsCount
+}
+
 // stream groups the instructions on one counter that finish in the order of their issue.
 type stream uint8
 

@@ -15,21 +15,14 @@ const (
 
 // relativeMove makes a decoded move one of the movrel family, whose name says which side M0 indexes.
 func (d *decoder) relativeMove(name string) {
-	sides, rest, _ := strings.Cut(strings.TrimPrefix(name, "movrel"), "_")
-	if strings.Contains(rest, "_") {
-		d.notEmulated()
-	}
-	if strings.Contains(sides, "s") {
-		d.immediate |= indexesSource0
-	}
-	if strings.Contains(sides, "d") {
-		d.immediate |= indexesDestination
+	if d.immediate = indexesSource0; strings.HasPrefix(name, "movreld") {
+		d.immediate = indexesDestination
 	}
 	d.class |= relative
 	d.touch(asm.M0, 1, readsBase)
 }
 
-// indexMode reads the operand of s_set_gpr_idx_on and s_set_gpr_idx_mode.
+// indexMode reads the operand of s_set_gpr_idx_on.
 func (d *decoder) indexMode() (mode int) {
 	text, named := d.Modifier("gpr_idx")
 	if !named {
@@ -45,15 +38,8 @@ func (d *decoder) indexMode() (mode int) {
 
 func (w *wave) runIndexOn(in *inst) {
 	w.mode |= modeIndexing
-	w.runIndex(in)
-	w.runIndexMode(in)
+	w.s[asm.M0] = w.s[asm.M0]&^0xf0ff | uint32(in.immediate)<<12 | uint32(w.scalar(&in.src[0]))&0xff
 }
-
-func (w *wave) runIndex(in *inst) {
-	w.s[asm.M0] = w.s[asm.M0]&^0xff | uint32(w.scalar(&in.src[0]))&0xff
-}
-
-func (w *wave) runIndexMode(in *inst) { w.s[asm.M0] = w.s[asm.M0]&^0xf000 | uint32(in.immediate)<<12 }
 
 func (w *wave) runIndexOff(*inst) { w.mode &^= modeIndexing }
 

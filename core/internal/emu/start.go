@@ -68,7 +68,7 @@ func (w *wave) setUpSystemRegisters(next asm.Reg) {
 	if w.slot == 0 {
 		info |= 1 << 31
 	}
-	for i, field := range [...]struct {
+	for _, field := range [...]struct {
 		name      string
 		value     uint32
 		otherwise int
@@ -77,15 +77,15 @@ func (w *wave) setUpSystemRegisters(next asm.Reg) {
 		{"system_sgpr_workgroup_id_z", ids[2], 0}, {"system_sgpr_workgroup_info", info, 0},
 		{"system_sgpr_private_segment_wavefront_offset", w.scratchOffset(), 0},
 	} {
-		enabled := k.Field(field.name, field.otherwise) != 0
-		if enabled {
+		if k.Field(field.name, field.otherwise) != 0 {
 			w.s[next] = field.value
 			next++
-		} else if i == 2 {
-			ids[i] = 0
 		}
 	}
 	if w.target.Has(target.ArchitectedSGPRs) {
+		if k.Field("system_sgpr_workgroup_id_z", 0) == 0 {
+			ids[2] = 0
+		}
 		w.s[asm.TTMP+9], w.s[asm.TTMP+7], w.s[asm.TTMP+8] = ids[0], ids[1]|ids[2]<<16, uint32(w.slot)<<25
 	}
 	if w.target.Has(target.ArchitectedFlatScratch) {

@@ -12,7 +12,7 @@ import (
 func (d *decoder) vectorInstruction(name string) {
 	d.class = valu
 	switch stem, rest, _ := strings.Cut(name, "_"); {
-	case name == "nop", name == "pipeflush":
+	case name == "nop":
 		d.class, d.run = valu|vectorNop, (*wave).runNothing
 	case stem == "mfma", stem == "smfmac", stem == "wmma", stem == "swmmac":
 		d.matrixInstruction(stem, rest)
@@ -50,7 +50,7 @@ func (d *decoder) vectorArithmetic(name string) {
 	if mixed {
 		d.mixedTypes()
 	}
-	if strings.HasPrefix(name, "cmpx") || strings.HasPrefix(name, "cmpsx") {
+	if strings.HasPrefix(name, "cmpx") {
 		d.class |= cmpx
 		d.touch(asm.Exec, d.maskDwords(), writesScalar)
 	}

@@ -80,7 +80,7 @@ func (b *body) comparison(lanes int) *value {
 		bits := b.op("and", x, bigConstant(t, oneOf(b, power(b.IntN(t.bits)), power(0), lowOnes(2))))
 		return b.compare(b.word("eq ne"), bits, constant(t, 0))
 	}
-	return b.compare(b.word("eq ne ugt uge ult ule sgt sge slt sle"), x, b.operand(t))
+	return b.compare(b.word(intPredicates), x, b.operand(t))
 }
 
 // condition returns a boolean for a branch or a select.

@@ -55,7 +55,6 @@ const (
 	SDWA
 	SDWAScalar // SDWA takes SGPRs, inline constants, omod and any compare result
 	DPP
-	DPP8
 	DPP64
 	DPPBroadcasts // row_bcast and the shifts of a whole wave
 	VOPD
@@ -66,7 +65,6 @@ const (
 	AGPRs        // accumulation registers and MFMA
 	AlignedVGPRs // vector tuples start at an even register
 	LargeVGPRFile
-	WMMA
 
 	// Addressing.
 	Flat
@@ -94,7 +92,6 @@ const (
 	ScalarSubwordLoads
 	ScalarOffsetAndImm // a scalar load takes a register offset and an immediate at once
 	GDS
-	Exports
 	A16
 	G16
 

@@ -203,9 +203,14 @@ func (t *Target) setProcessor(cpu string) error {
 
 // switchable lists the features that are a choice. The others describe the chip, and an attribute
 // that names one, as clang writes for every function, changes nothing.
-var switchable = [...]Feature{
-	FlatForGlobal, FlatScratch, UnalignedAccessMode, UnalignedBuffer, UnalignedDS, UnalignedScratch,
-	FastFMA, ArchitectedSGPRs, BackOffBarrier,
+var switchable = [...]struct {
+	attribute string
+	feature   Feature
+}{
+	{"flat-for-global", FlatForGlobal}, {"enable-flat-scratch", FlatScratch}, {"unaligned-access-mode", UnalignedAccessMode},
+	{"unaligned-buffer-access", UnalignedBuffer}, {"unaligned-ds-access", UnalignedDS},
+	{"unaligned-scratch-access", UnalignedScratch}, {"fast-fmaf", FastFMA}, {"architected-sgprs", ArchitectedSGPRs},
+	{"back-off-barrier", BackOffBarrier},
 }
 
 func (t *Target) setAttribute(name string, on bool) {
@@ -231,9 +236,9 @@ func (t *Target) setAttribute(name string, on bool) {
 			t.MaxPrivateElement, _ = strconv.Atoi(name[len("max-private-element-size-"):])
 		}
 	}
-	for _, f := range switchable {
-		if featureTable[f].attribute == name {
-			t.set(f, on)
+	for _, s := range switchable {
+		if s.attribute == name {
+			t.set(s.feature, on)
 		}
 	}
 }

@@ -36,6 +36,14 @@ func (t Type) Saturate(x int64) uint64 {
 	return uint64(max(0, min(x, 1<<t.Bits-1)))
 }
 
+// Truncate is Saturate for a float, which it rounds toward zero. A NaN gives 0.
+func (t Type) Truncate(x float64) uint64 {
+	if x != x {
+		return 0
+	}
+	return t.Saturate(int64(max(-1<<40, min(x, 1<<40))))
+}
+
 // ParseType reads one word of an opcode's name, such as "u24", "bf16" or "fp8".
 func ParseType(word string, t *target.Target) (Type, bool) {
 	var format *fp.Format
@@ -283,8 +291,7 @@ func (o *Operation) setComparison(rest string, t Type) bool {
 	}
 	switch predicate {
 	case "class":
-		o.op, o.Src[1] = opClass, Type{Bits: 32}
-		o.Src[1].Bits = min(32, t.Bits)
+		o.op, o.Src[1] = opClass, Type{Bits: min(32, t.Bits)}
 		o.Traits |= withDenormals
 		return t.Float != nil
 	case "ne":

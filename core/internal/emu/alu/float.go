@@ -181,7 +181,7 @@ func (u *floatUnit) evaluate(a, b, c uint64, flag bool) (result uint64, flagOut 
 		u.outer.Rounding = fp.TowardZero
 	case opInsertByte:
 		at := b & 3 * 8
-		return c&^(0xff<<at) | toInteger(math.RoundToEven(x), Type{Bits: 8})<<at, false
+		return c&^(0xff<<at) | Type{Bits: 8}.Truncate(math.RoundToEven(x))<<at, false
 	case opDot:
 		r = u.dot(a, b, z)
 	default:
@@ -249,7 +249,7 @@ func (u *floatUnit) flushed(x float64) float64 {
 func (u *floatUnit) finish(r float64) uint64 {
 	format := u.Dst.Float
 	if format == nil {
-		return toInteger(r, u.Dst)
+		return u.Dst.Truncate(r)
 	}
 	hasIEEEMode := u.target.Has(target.IEEEMode)
 	if u.Scale != 0 && (!hasIEEEMode || u.flushOut && !u.modeBit(ModeIEEE)) {
@@ -275,14 +275,6 @@ func (u *floatUnit) finish(r float64) uint64 {
 }
 
 func (u *floatUnit) modeBit(bit uint) bool { return u.env.Mode>>bit&1 != 0 }
-
-// toInteger truncates and saturates; a NaN gives 0.
-func toInteger(x float64, t Type) uint64 {
-	if x != x {
-		return 0
-	}
-	return t.Saturate(int64(max(-1<<40, min(x, 1<<40))))
-}
 
 // firstNaN returns the result of an invalid operation, which passes on a NaN among its sources.
 func firstNaN(x, y, z float64) float64 {

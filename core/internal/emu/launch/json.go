@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -69,10 +70,8 @@ func (r *reader) object(member func(key string, pos diag.Pos)) {
 	r.list('{', '}', "an object", func() {
 		pos := r.pos()
 		key := r.string()
-		for _, earlier := range seen {
-			if key == earlier {
-				diag.Fail(pos, "%q is given twice", key)
-			}
+		if slices.Contains(seen, key) {
+			diag.Fail(pos, "%q is given twice", key)
 		}
 		seen = append(seen, key)
 		if !r.accept(':') {

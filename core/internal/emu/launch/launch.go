@@ -5,6 +5,7 @@ package launch
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,9 +51,7 @@ type Type string
 const typeNames = "i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64"
 
 // Valid reports whether launch files have the type.
-func (t Type) Valid() bool {
-	return !strings.Contains(string(t), " ") && strings.Contains(" "+typeNames+" ", " "+string(t)+" ")
-}
+func (t Type) Valid() bool { return slices.Contains(strings.Fields(typeNames), string(t)) }
 
 // Size returns the size of an element in bytes.
 func (t Type) Size() int {
