@@ -80,11 +80,14 @@ func (p *Legalize) loadThroughBuffer(in *mir.Instr) {
 	var loads []*mir.Instr
 	p.loadInPieces(in, p.pieces(f.TypeOf(in.Dst()).Dwords(), false), func(b *mir.Builder, dst mir.Reg, at int) *mir.Instr {
 		held, rest := f.Target.BufferOffsets().Split(constant + int64(at))
-		address, more := mir.Imm(0), b.Constant(mir.S32, rest)
-		if f.Regs[more].Bank = mir.SGPR; offset != nil {
-			address = *offset
+		op, more := ops[f.TypeOf(dst).Dwords()-1], b.Constant(mir.S32, rest)
+		f.Regs[more].Bank = mir.SGPR
+		var load *mir.Instr
+		if offset == nil {
+			load = b.Machine(op.In(isa.FormOffset), mir.Def(dst), resource, mir.Use(more))
+		} else {
+			load = b.Machine(op, mir.Def(dst), *offset, resource, mir.Use(more))
 		}
-		load := b.Machine(ops[f.TypeOf(dst).Dwords()-1], mir.Def(dst), address, resource, mir.Use(more))
 		loads = append(loads, load.Set(isa.Offset, held).Set(isa.CPol, in.Field(isa.CPol)))
 		return load
 	})
