@@ -127,3 +127,28 @@ define void @d() { ret void }
 		}
 	}
 }
+
+func TestPALMetadataKeepsTheFrontEnds(t *testing.T) {
+	const shaders = "define amdgpu_cs void @c() { ret void }\n!amdgpu.pal.metadata.msgpack = !{!0}\n"
+	const pipeline = `\B0amdpal.pipelines\91\83\A4.api\A6Vulkan\A5.hash\93\CD\01\00\FF\91\C3\AA.registers\81\CD\2E\13\04`
+	machine, _ := target.New("amdgcn-amd-amdpal", "gfx1100", "")
+	for blob, lines := range map[string][]string{
+		`\81` + pipeline: {".api:            Vulkan", "- 0x100", "- -1", "- true", "(COMPUTE_PGM_RSRC2)': 0x4", "COMPUTE_PGM_RSRC1"},
+		`\82` + pipeline + `\AEamdpal.version\92\03\00`: {".api:            Vulkan", "0x2e13:          0x4", ".wgp_mode:       true"},
+		``: {"COMPUTE_PGM_RSRC1"},
+	} {
+		source, _ := printModule(t, machine, 0, shaders+`!0 = !{!"`+blob+`"}`, func(*mir.Func) {})
+		if _, errors := assemble(t, machine, source, "-filetype=obj"); errors != "" {
+			t.Error(errors)
+		}
+		for _, line := range lines {
+			if !strings.Contains(source, line) {
+				t.Errorf("no %q in\n%s", line, source)
+			}
+		}
+	}
+	failure := diag.Catch(func() { printModule(t, machine, 0, shaders+`!0 = !{!"\82`+pipeline+`"}`, func(*mir.Func) {}) })
+	if failure == nil || !strings.Contains(failure.Text, "cut short") {
+		t.Errorf("metadata that is cut short gives %v", failure)
+	}
+}

@@ -15,7 +15,6 @@ type stage struct {
 	wave32 int
 }
 
-// stages is in alphabetical order, as PAL's metadata lists them.
 var stages = [...]stage{
 	{"cs", "", 0x2e12, 0}, {"es", "ES", 0x2cca, 0}, {"gs", "GS", 0x2c8a, 1 << 22}, {"hs", "HS", 0x2d0a, 1 << 21},
 	{"ls", "LS", 0x2d4a, 0}, {"ps", "PS", 0x2c0a, 0}, {"vs", "VS", 0x2c4a, 1 << 23},
@@ -94,7 +93,7 @@ func (c *Code) rsrc1() int {
 // rsrc2 returns the stage's second resource register: what the launch sets up.
 func (c *Code) rsrc2() int {
 	value := bit(c.total.usesScratch())
-	lds := (c.LDSBytes + c.target.LDSGranule() - 1) / c.target.LDSGranule()
+	lds := c.ldsBlocks()
 	switch c.stage().name {
 	case "cs":
 		ids := c.has(ir.WorkgroupIDX)<<7 | c.has(ir.WorkgroupIDY)<<8 | c.has(ir.WorkgroupIDZ)<<9
@@ -106,6 +105,10 @@ func (c *Code) rsrc2() int {
 		value |= lds << 8
 	}
 	return value
+}
+
+func (c *Code) ldsBlocks() int {
+	return (c.LDSBytes + c.target.LDSGranule() - 1) / c.target.LDSGranule()
 }
 
 func (c *Code) scratchBlocks() int {

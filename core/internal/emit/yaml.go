@@ -34,16 +34,6 @@ func (m *mapping) int(name string, value int) {
 	m.number("", value)
 }
 
-func (m *mapping) hexadecimal(name string, value int) {
-	m.scalarKey(name)
-	if value == 0 {
-		m.char('0')
-	} else {
-		m.hex(uint64(value))
-	}
-	m.char('\n')
-}
-
 func (m *mapping) word(name, value string) {
 	m.scalarKey(name)
 	m.line(value)
@@ -79,7 +69,7 @@ func (m *mapping) ints(name string, values ...int) {
 // for a number or a boolean if it can, so such a one gets a tag.
 func yamlString(s string) string {
 	_, notFloat := strconv.ParseFloat(s, 64)
-	ambiguous := notFloat == nil || !isLetter(s[0])
+	ambiguous := notFloat == nil || s == "" || !isLetter(s[0])
 	if len(s) <= len("false") {
 		switch strings.ToLower(s) {
 		case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
