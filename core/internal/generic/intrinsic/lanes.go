@@ -85,6 +85,10 @@ func (c *call) moveDword(row *direct, x mir.Reg, register func(int) mir.Reg) mir
 	if def := c.F.DefOf(x); isRead(row.op) && def != nil && (def.Op == isa.G_CONSTANT || isRead(def.Op) && def.Block == c.Block) {
 		return x
 	}
+	// A wave of 32 lanes has no other half, and there v_permlane64 does not even write its result.
+	if row.op == isa.V_PERMLANE64_B32 && c.F.Target.WaveSize == 32 {
+		return x
+	}
 	// v_writelane ignores EXEC, and a lane that is off may keep another value in the same register.
 	if row.op == isa.V_WRITELANE_B32 && (!c.F.ABI.IsEntry() || c.Block != c.F.Blocks[0]) {
 		lane := c.With(isa.G_AND, register(1), int64(c.F.Target.WaveSize-1))

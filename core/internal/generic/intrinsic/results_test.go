@@ -147,7 +147,7 @@ var computed = []struct {
 		"16f32 mfma.scale.f32.32x32x64.f8f6f4: 8i32, 8i32, 16f32, i32=0, i32=1, i32=0, i32=0, i32=0, i32=0",
 	}}},
 	{"gfx1100", 32, [][]string{everywhere, fromGFX8, fromRDNA, dots, {
-		"i32 sudot4: i1=1, i32, i1=0, i32, i32, i1=0", "f16 fmed3: f16, f16, f16", "f16 fdot2.f16.f16: 2f16, 2f16, f16", "8f32 wmma.f32.16x16x16.f16: 16f16!, 16f16!, 8f32",
+		"i64 permlane64: i64=99", "i32 sudot4: i1=1, i32, i1=0, i32, i32, i1=0", "f16 fmed3: f16, f16, f16", "f16 fdot2.f16.f16: 2f16, 2f16, f16", "8f32 wmma.f32.16x16x16.f16: 16f16!, 16f16!, 8f32",
 		"16f16 wmma.f16.16x16x16.f16.tied: 16f16!, 16f16!, 16f16, i1=1", "8i32 wmma.i32.16x16x16.iu8: i1=1, 4i32!, i1=0, 4i32!, 8i32, i1=1",
 	}}},
 	{"gfx1201", 64, [][]string{eightBitFloats, fromRDNA, {
