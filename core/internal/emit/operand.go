@@ -179,7 +179,8 @@ func (p *Printer) operand(in *mir.Instr, d *isa.Desc, role isa.Role) {
 		}
 	}
 	// Every other 16-bit instruction also has a spelling with whole registers.
-	if d.Has(isa.HalfRegisters) && in.Op.Base() == isa.V_MOV_B16_e64 && p.f.BankOf(in.Reg(d.Index(role))) == mir.VGPR {
+	if d.Has(isa.HalfRegisters) && (in.Op.Base() == isa.V_MOV_B16_e64 || in.Op == isa.V_SWAP_B16) &&
+		p.f.BankOf(in.Reg(d.Index(role))) == mir.VGPR {
 		p.put(".l")
 	}
 }

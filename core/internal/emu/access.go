@@ -159,9 +159,6 @@ func (d *decoder) memoryInstruction(family, name string) {
 		d.run = (*wave).runCacheControl
 		return
 	}
-	if d.Has("tfe") {
-		d.fail("tfe is not emulated")
-	}
 	a := &access{parts: 1, offsets: [2]int64{d.Int("offset", 0)}, toLDS: d.Has("lds")}
 	d.run, d.access = (*wave).runAccess, a
 	action, words, _ := strings.Cut(name, "_")
@@ -169,6 +166,12 @@ func (d *decoder) memoryInstruction(family, name string) {
 		a.toLDS, words = true, rest
 	}
 	shift, dataDwords, resultDwords := d.transfer(action, words)
+	if d.Has("tfe") {
+		if action != "load" || a.d16 || a.toLDS {
+			d.notEmulated()
+		}
+		a.move, resultDwords = (*wave).loadWithStatus, resultDwords+1
+	}
 	if a.toLDS {
 		if action != "load" || a.format != nil {
 			d.notEmulated()

@@ -14,6 +14,7 @@ const (
 	hwScratchLow  = 20
 	hwScratchHigh = 21
 	hwCycles      = 29
+	hwCyclesHigh  = 30
 )
 
 // stateInstruction decodes what reads or sets the state of the wave and the chip.
@@ -82,6 +83,8 @@ func (d *decoder) hardwareID(name string) int {
 		return hwScratchHigh
 	case "SHADER_CYCLES", "SHADER_CYCLES_LO":
 		return hwCycles
+	case "SHADER_CYCLES_HI":
+		return hwCyclesHigh
 	case name:
 		return int(d.Number(name) & 63)
 	}
@@ -102,6 +105,8 @@ func (w *wave) hardwareRegister(in *inst) (register *uint32, offset int, mask ui
 		register = new(uint32(sharedAperture>>48<<16 | privateAperture>>48))
 	case hwCycles:
 		register = new(uint32(w.clock))
+	case hwCyclesHigh:
+		register = new(uint32(w.clock >> 32))
 	default:
 		w.fail("hardware register %d is not emulated", id)
 	}

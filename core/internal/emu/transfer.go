@@ -193,6 +193,12 @@ func (w *wave) load(in *inst, lane, part int) {
 	}
 }
 
+// loadWithStatus clears a last register, to say that the memory was resident.
+func (w *wave) loadWithStatus(in *inst, lane, part int) {
+	w.load(in, lane, part)
+	w.vector(&in.dst.operand, int(in.dst.count)-1)[lane] = 0
+}
+
 func (w *wave) save(in *inst, lane, part int) {
 	a := in.access
 	if a.format != nil {

@@ -174,3 +174,7 @@ v_mov_b32 v6, 20
 v_mov_b32 v7, 30
 v_mqsad_u32_u8 v[8:11], v[2:3], 0x0201, v[4:7] ; v8 = 0 12 24 36
 v_qsad_pk_u16_u8 v[12:13], v[2:3], 0, 1 ; v12 = 0x000e000b 0x00160012
+
+; case gfx1200: the cycle counter has two halves
+s_getreg_b32 s4, hwreg(HW_REG_SHADER_CYCLES_LO)
+s_getreg_b32 s5, hwreg(HW_REG_SHADER_CYCLES_HI) ; s4 = 1 0

@@ -51,3 +51,10 @@ v_writelane_b32 v1, 9, 40 ; v1[40] = 9
 ; case gfx1200: a transposing load
 v_lshlrev_b32 v1, 3, v0
 global_load_tr_b64 v[2:3], v1, s[0:1] ; v2[9] = 0x59514941
+
+; case gfx1100 gfx1150:64: halves change places
+v_mov_b32 v1, 0x11112222
+v_mov_b32 v2, 0x33334444
+v_mov_b32 v3, 0x55556666
+v_swap_b16 v1.l, v2.h ; v1 = 0x11113333 0x22224444
+v_swap_b16 v3.l, v3.h ; v3 = 0x66665555

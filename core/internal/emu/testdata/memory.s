@@ -128,3 +128,9 @@ s_mov_b32 s5, -1
 s_mov_b32 s6, 0
 s_mov_b32 s7, 0xf000
 buffer_load_dword v1, v[2:3], s[4:7], 0 addr64 offset:8 ; v1 = 0x07060504
+
+; case gfx900: tfe adds a status
+s_mov_b32 s2, 1024
+s_mov_b32 s3, 0x54fac
+buffer_load_dword v[1:2], off, s[0:3], 0 offset:4 tfe ; v1 = 0x07060504 0
+buffer_load_format_xy v[3:5], off, s[0:3], 0 offset:4 tfe ; v3 = 4 5 0
