@@ -1,6 +1,8 @@
 package core
 
 import (
+	"cmp"
+
 	"github.com/gfxc/gfxc/core/internal/asm"
 	"github.com/gfxc/gfxc/core/internal/emu"
 	"github.com/gfxc/gfxc/core/internal/ir"
@@ -18,8 +20,8 @@ func ProposeLaunch(source, kernel string, options Options) (launchJSON string, d
 		return "", nil
 	}
 	for _, k := range job.program.Kernels {
-		if job.module != nil && k.Metadata != nil {
-			nameTypes(k.Metadata.Args, job.module.Function(k.Name))
+		if kernel = cmp.Or(kernel, k.Name); k.Name == kernel && job.module != nil && k.Metadata != nil {
+			nameTypes(k.Metadata.Args, job.module.Function(kernel))
 		}
 	}
 	proposed, failure := emu.Propose(job.program, kernel)

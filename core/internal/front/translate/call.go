@@ -7,6 +7,7 @@ import (
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
+	"github.com/gfxc/gfxc/core/internal/slab"
 )
 
 func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
@@ -22,7 +23,7 @@ func (p *Pass) call(v ir.Value, in *ir.Inst, args []ir.Value) {
 		p.define(v, p.callFunction(v, in, callee, args)...)
 	}
 	// The range of a generic intrinsic follows from its opcode, and saying it again would hide that from patterns.
-	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None && !p.handedOver &&
+	if attrs := &p.module.CallSite(in.Site).Result; attrs.RangeHigh != ir.None && p.handedOver != p.Block &&
 		(callee == nil || callee.Intrinsic == "" || strings.HasPrefix(callee.Intrinsic, "amdgcn.")) {
 		p.define(v, p.within(p.reg(v), attrs.RangeLow, attrs.RangeHigh))
 	}
@@ -109,23 +110,17 @@ func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args [
 // isLastAct reports whether a tail call is followed only by the one return of a function like its callee,
 // so that all lanes make it together.
 func (p *Pass) isLastAct(v ir.Value, in *ir.Inst) bool {
-	site := p.module.CallSite(in.Site)
-	if in.Flags&(ir.Tail|ir.MustTail) == 0 || p.F.Options.Unoptimized && in.Flags&ir.MustTail == 0 || !p.isOnlyWayOut(in) ||
-		p.F.ABI.StartsStack() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0 ||
-		p.fn.ResultAttrs.Flags&^site.Result.Flags&(ir.SignExt|ir.ZeroExt) != 0 {
-		return false
-	}
-	end := p.fn.Terminator(in.Block)
-	return end.Op == ir.Ret && (len(p.fn.Args(end)) == 0 || p.fn.Args(end)[0] == v)
-}
-
-// isOnlyWayOut reports whether an instruction comes just before the one terminator that leaves the function.
-func (p *Pass) isOnlyWayOut(in *ir.Inst) bool {
-	if insts := p.fn.Blocks[in.Block].Insts; p.fn.Inst(insts[len(insts)-2]) != in {
+	site, insts, end := p.module.CallSite(in.Site), p.fn.Blocks[in.Block].Insts, p.fn.Terminator(in.Block)
+	switch {
+	case in.Flags&ir.MustTail == 0 && (in.Flags&ir.Tail == 0 || p.F.Options.Unoptimized),
+		insts[len(insts)-2] != v || end.Op != ir.Ret || len(p.fn.Args(end)) > 0 && p.fn.Args(end)[0] != v,
+		p.F.ABI.StartsStack() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0,
+		p.fn.ResultAttrs.Flags&^site.Result.Flags&(ir.SignExt|ir.ZeroExt) != 0,
+		len(p.exits) > 0:
 		return false
 	}
 	for id := range ir.BlockID(len(p.fn.Blocks)) {
-		if op := p.fn.Terminator(id).Op; (op == ir.Ret || op == ir.Unreachable) != (id == in.Block) {
+		if id != in.Block && leaves(p.fn.Terminator(id)) {
 			return false
 		}
 	}
@@ -134,7 +129,7 @@ func (p *Pass) isOnlyWayOut(in *ir.Inst) bool {
 
 // handOver turns a call into a jump, after which the function does nothing more. A chain passes its new EXEC as last.
 func (p *Pass) handOver(call *mir.Instr, last mir.Operand) {
-	call.Op, p.handedOver = isa.SI_TCRETURN, true
+	call.Op, p.handedOver = isa.SI_TCRETURN, p.Block
 	p.F.SetOps(call, slices.Concat(call.Ops[1:3], []mir.Operand{last}, call.Ops[3:])...)
 }
 
@@ -142,8 +137,11 @@ func (p *Pass) emitCall(cc ir.CallConv, address mir.Reg, callee *ir.Function, tr
 	name, usage := mir.Imm(0), &p.F.Usage
 	if callee == nil {
 		usage.IndirectCalls = true
-	} else if name = p.symbol(callee.Name); !slices.Contains(usage.Callees, callee.Name) {
-		usage.Callees = append(usage.Callees, callee.Name)
+	} else {
+		name = p.symbol(callee.Name)
+		if p.called = slab.Grown(p.called, name.Index()+1); !p.called[name.Index()] {
+			p.called[name.Index()], usage.Callees = true, append(usage.Callees, callee.Name)
+		}
 	}
 	if p.F.TypeOf(address).Bits() != 64 {
 		p.unsupported("a call through a 32-bit pointer")

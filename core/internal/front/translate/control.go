@@ -3,22 +3,13 @@ package translate
 import (
 	"cmp"
 	"math"
-	"slices"
 
-	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/slab"
 	"github.com/gfxc/gfxc/core/internal/sorting"
 )
-
-// returning is a block that leaves the function. One that is unreachable has no result.
-type returning struct {
-	block  *mir.Block
-	pos    diag.Pos
-	result []mir.Reg
-}
 
 func (p *Pass) blockOf(v ir.Value) *mir.Block { return p.F.Block(int32(v.Block())) }
 
@@ -37,14 +28,14 @@ func (p *Pass) terminator(in *ir.Inst, args []ir.Value) {
 	case ir.Switch:
 		p.switchOn(p.reg(args[0]), p.blockOf(args[1]), args[2:])
 	default:
-		if p.handedOver {
+		if p.handedOver == p.Block {
 			return
 		}
-		exit := returning{block: p.Block, pos: p.Pos}
+		e := exit{block: p.Block, pos: p.Pos, returns: in.Op == ir.Ret}
 		if len(args) > 0 {
-			exit.result = p.regs(args[0])
+			e.values = p.regs(args[0])
 		}
-		p.returns = append(p.returns, exit)
+		p.exits = append(p.exits, e)
 	}
 }
 
@@ -151,38 +142,4 @@ func (p *Pass) completePhis() {
 			}
 		}
 	}
-}
-
-// unifyReturns gives the function one exit, since a wave must not end while any of its lanes has work left.
-func (p *Pass) unifyReturns() {
-	flow := p.F.Flow()
-	exits := slices.DeleteFunc(p.returns, func(r returning) bool { return !flow.Reachable(r.block.ID) })
-	if len(exits) == 0 {
-		return
-	}
-	types := p.leafTypes(p.fn.Result)
-	for i := range exits {
-		p.Builder = mir.Builder{F: p.F, Block: exits[i].block, Pos: exits[i].pos}
-		for _, t := range types[len(exits[i].result):] {
-			exits[i].result = append(exits[i].result, p.Value(isa.G_IMPLICIT_DEF, t))
-		}
-	}
-	if len(exits) == 1 {
-		p.leave(exits[0].result)
-		return
-	}
-	p.Block = p.F.NewBlock()
-	p.Block.Name = "UnifiedReturnBlock"
-	result := make([]mir.Reg, len(types))
-	for i, t := range types {
-		result[i] = p.Value(isa.G_PHI, t)
-	}
-	for _, exit := range exits {
-		b := mir.Builder{F: p.F, Block: exit.block, Pos: exit.pos}
-		b.Jump(p.Block)
-		for i, r := range exit.result {
-			p.F.AddOps(p.F.DefOf(result[i]), mir.Use(r), mir.Label(exit.block))
-		}
-	}
-	p.leave(result)
 }

@@ -117,34 +117,3 @@ func (p *Pass) choosePixelInputs(c *convention) (skipped []bool) {
 	}
 	return skipped
 }
-
-// leave returns from the function. A shader gives integers in SGPRs and floats in VGPRs to the code after it.
-func (p *Pass) leave(result []mir.Reg) {
-	abi := &p.F.ABI
-	if p.resultAddress != 0 {
-		m := &mir.Mem{Align: uint32(p.module.AlignOf(p.fn.Result)), Flags: mir.MemStore, Space: target.PrivateSpace}
-		p.eachLeaf(p.fn.Result, 0, func(_ ir.Type, offset uint64) {
-			p.storeTo(result[0], p.resultAddress, int(offset), m)
-			result = result[1:]
-		})
-	}
-	if len(result) == 0 || abi.IsKernel() {
-		p.Return()
-		return
-	}
-	c := resultConvention(abi.CallConv)
-	var transfers []transfer
-	p.disassemble(p.fn.Result, result, p.fn.ResultAttrs, func(leaf ir.Type, dword mir.Reg) {
-		scalar := p.module.Scalar(leaf)
-		to, _ := c.next(abi.IsEntry() && (p.module.Kind(scalar) != ir.FloatKind || scalar == ir.Double))
-		if to == 0 {
-			p.unsupported("a shader result of this size")
-		}
-		transfers = append(transfers, transfer{dword, to})
-	})
-	op := isa.SI_RETURN
-	if abi.IsEntry() {
-		op = isa.SI_RETURN_TO_EPILOG
-	}
-	p.Emit(op, p.send(transfers)...)
-}

@@ -28,14 +28,16 @@ type Pass struct {
 	origins   []ir.BlockID // by MIR block
 	incoming  []ir.Value   // by IR block, for the phi at hand
 	phis      []ir.Value
-	returns   []returning
+	exits     []exit
+	jumps     []chainJump
+	called    []bool // by the index of a name, whether it is among the callees
 	inputs    [numInputs]mir.Reg
 	// resultAddress is where a result that is too large for registers goes.
 	resultAddress mir.Reg
 	// implicitBuffer is the pointer that Mesa gives a shader in its first two SGPRs.
 	implicitBuffer mir.Reg
-	// handedOver is set once a tail call has taken the place of the return.
-	handedOver bool
+	// handedOver is the latest block in which a jump to another function takes the place of the terminator.
+	handedOver *mir.Block
 }
 
 // value is what an IR value became: one register for each leaf of its type.
@@ -52,8 +54,9 @@ func (p *Pass) Run(f *mir.Func) {
 	}
 	p.t, p.fn = f.Target, f.IR
 	p.values = slab.Zeroed(p.values, len(p.fn.Insts))
-	p.leaves, p.phis, p.returns, p.origins = p.leaves[:0], p.phis[:0], p.returns[:0], p.origins[:0]
-	p.inputs, p.resultAddress, p.handedOver = [numInputs]mir.Reg{}, 0, false
+	p.leaves, p.phis, p.origins, p.called = p.leaves[:0], p.phis[:0], p.origins[:0], p.called[:0]
+	p.exits, p.jumps = p.exits[:0], p.jumps[:0]
+	p.inputs, p.resultAddress, p.handedOver = [numInputs]mir.Reg{}, 0, nil
 	p.forgetConstants()
 
 	f.Pos = p.fn.Pos
@@ -72,7 +75,11 @@ func (p *Pass) Run(f *mir.Func) {
 		}
 	}
 	p.completePhis()
-	p.unifyReturns()
+	if len(p.jumps) > 0 {
+		p.unifyJumps()
+	} else {
+		p.unifyReturns()
+	}
 	f.SortBlocks()
 	if f.Explaining() {
 		for v := range p.values {
