@@ -3,6 +3,7 @@ package prepare
 import (
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/slab"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 type fatParts struct{ resource, offset ir.Value }
 
 // fatLowering rewrites pointers into address space 7 as a resource and an offset, and accesses through
-// them as buffer intrinsics. A pointer stays whole only where it is stored, passed or put in an aggregate.
+// them as buffer intrinsics. A pointer stays whole only where it is stored, passed or put in a vector or an aggregate.
 type fatLowering struct {
 	*preparer
 	// parts is indexed by value. It starts with placeholders, so that a use can come before its definition.
@@ -98,6 +99,11 @@ func (l *fatLowering) partsOf(v ir.Value) fatParts {
 		return fatParts{l.m.Undef(resourcePointer), l.m.Undef(ir.I32)}
 	case c.Kind == ir.ConstExpr && c.Op == ir.AddrSpaceCast:
 		return l.fromResource(args[0])
+	case c.Kind == ir.ConstExpr && c.Op == ir.IntToPtr:
+		if n, known := l.m.IntValue(args[0]); known {
+			c.Type = resourcePointer
+			return fatParts{l.m.AddConst(c, l.m.Int(ir.I64, n>>32)), l.i32(n)}
+		}
 	case c.Kind == ir.ConstExpr && c.Op == ir.GetElementPtr:
 		parts := l.partsOf(args[0])
 		if offset, known := l.m.IntValue(parts.offset); known {
@@ -133,6 +139,10 @@ func (l *fatLowering) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 			return
 		}
 	}
+	if in.Type != fatPointer && l.m.Scalar(in.Type) == fatPointer && (in.Op == ir.GetElementPtr || in.Op == ir.AddrSpaceCast) {
+		l.replace(v, l.deriveEach(*in, args))
+		return
+	}
 	result, ok := l.consume(in, args)
 	order := inMemory
 	if !ok {
@@ -151,9 +161,6 @@ func (l *fatLowering) instruction(v ir.Value, in *ir.Inst, args []ir.Value) {
 
 // withWholePointers emits a copy of an instruction that takes or gives a fat pointer as it is.
 func (l *fatLowering) withWholePointers(in *ir.Inst, args []ir.Value, order dwordOrder) ir.Value {
-	if in.Op == ir.GetElementPtr && l.m.Scalar(in.Type) == fatPointer {
-		l.unsupported("a getelementptr of a vector")
-	}
 	touches := in.Type == fatPointer
 	for i, arg := range args {
 		if l.f.TypeOf(arg) == fatPointer {
@@ -191,6 +198,37 @@ func (l *fatLowering) derive(in *ir.Inst, args []ir.Value) (parts fatParts, ok b
 		return fatParts{l.intrinsic(intrinsic, resourcePointer, args[1:]...), l.i32(0)}, true
 	}
 	return parts, false
+}
+
+// deriveEach computes a vector of pointers an element at a time.
+func (l *fatLowering) deriveEach(in ir.Inst, args []ir.Value) ir.Value {
+	t, operands := in.Type, make([]ir.Value, len(args))
+	result := l.m.Poison(t)
+	in.Type = fatPointer
+	for i := range l.m.Type(t).Len {
+		for j, arg := range args {
+			operands[j] = l.elementOf(arg, i)
+		}
+		parts, _ := l.derive(&in, operands)
+		result = l.op(ir.InsertElement, t, result, l.putTogether(parts, inMemory), l.i32(i))
+	}
+	return result
+}
+
+// elementOf returns an element of a vector, and a scalar as it is.
+func (l *fatLowering) elementOf(v ir.Value, i uint64) ir.Value {
+	t := l.m.Scalar(l.f.TypeOf(v))
+	if t == l.f.TypeOf(v) {
+		return v
+	}
+	if n, same := l.m.SplatValue(v); same && l.m.Kind(t) == ir.IntKind {
+		return l.m.Int(t, n) // the index of a struct's field must stay a constant
+	}
+	if v = l.op(ir.ExtractElement, t, v, l.i32(i)); t == fatPointer {
+		l.parts = slab.Grown(l.parts, int(v)+1)
+		l.parts[v] = l.takeApart(v, inMemory)
+	}
+	return v
 }
 
 func (l *fatLowering) index(in *ir.Inst, args []ir.Value) fatParts {

@@ -21,7 +21,7 @@ func (p *preparer) survey() (has contents) {
 		if in.Op >= ir.Alloca || in.Op == ir.BitCast {
 			has |= p.contentsOf(in)
 		}
-		if in.Type == fatPointer {
+		if p.m.Scalar(in.Type) == fatPointer {
 			has |= hasFatPointer
 		}
 	}
