@@ -163,7 +163,11 @@ func (u *Info) mark(in *mir.Instr, cause Cause) {
 		}
 		return
 	}
-	for _, o := range in.Ops {
+	results := in.Ops
+	if in.IsPhi() {
+		results = results[:1] // each of its many sources may mark it
+	}
+	for _, o := range results {
 		if o.IsDef() && o.Reg.IsVirtual() && u.causes[o.Reg].Way == Uniform && !isAlwaysUniform(u.f, in, o.Reg) {
 			u.causes[o.Reg] = cause
 			u.work = append(u.work, o.Reg)

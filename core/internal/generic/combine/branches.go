@@ -88,18 +88,18 @@ func flatten(f *mir.Func, b *mir.Block) bool {
 		return false
 	}
 	cost := 0
-	for phi := join.First; phi.IsPhi(); phi = phi.Next {
-		if t := f.TypeOf(phi.Dst()); phi.Incoming(first).Reg != phi.Incoming(second).Reg {
-			if cost += t.Dwords(); t.IsVector() || t.Bits() > 64 {
-				return false
-			}
-		}
-	}
 	arms := slices.DeleteFunc([]*mir.Block{first, second}, func(arm *mir.Block) bool { return arm == b })
 	limit := flatCost + 2*(len(arms)-1)
 	for _, arm := range arms {
 		for in := arm.First; in != arm.Last && cost <= limit; in = in.Next {
 			cost += costOf(f, in)
+		}
+	}
+	for phi := join.First; phi.IsPhi() && cost <= limit; phi = phi.Next {
+		if t := f.TypeOf(phi.Dst()); phi.Incoming(first).Reg != phi.Incoming(second).Reg {
+			if cost += t.Dwords(); t.IsVector() || t.Bits() > 64 {
+				return false
+			}
 		}
 	}
 	if cost > limit {

@@ -36,8 +36,9 @@ type Pass struct {
 	// maskedLoops has, by cycle, the innermost loop round it that ends in SI_LOOP. It is empty if there is none.
 	maskedLoops []int32
 
-	shared map[sharedKey]*mir.Instr
-	raised []*mir.Instr // by instruction: the one that it was last moved up to
+	shared  map[sharedKey]*mir.Instr
+	hoisted []int32      // by block: the dwords that the loop after it has asked for
+	raised  []*mir.Instr // by instruction: the one that it was last moved up to
 	// Instructions from firstNew on are selected ones, and those from firstOfVisit on are for the one at hand.
 	firstNew, firstOfVisit int32
 	visiting               *mir.Block
@@ -59,6 +60,7 @@ func (p *Pass) Run(f *mir.Func) {
 		p.shared = map[sharedKey]*mir.Instr{}
 	}
 	clear(p.shared)
+	p.hoisted = slab.Zeroed(p.hoisted, f.NumBlocks())
 	p.firstNew, p.carryOnly, p.raised = int32(f.NumInstrs()), nil, p.raised[:0]
 	f.Has |= mir.BanksLegal | mir.Selected
 

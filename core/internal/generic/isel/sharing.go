@@ -28,11 +28,20 @@ func (p *Pass) inRegister(bank mir.Bank, dwords int, o mir.Operand) mir.Operand 
 	return p.share(sharedKey{value: o, bank: bank, dwords: uint8(dwords)}, func(dst mir.Reg) { p.move(dst, o) })
 }
 
+// mostHoisted bounds the dwords that are made before one loop, and so kept in registers all through it.
+const mostHoisted = 32
+
 // share returns the register for a key. If there is none yet, build inserts the instructions that make it.
 func (p *Pass) share(key sharedKey, build func(dst mir.Reg)) mir.Operand {
 	home := p.outsideLoops(key.value.Reg)
 	key.block = home.ID
 	made, ok := p.shared[key]
+	if !ok && home != p.Block {
+		if p.hoisted[home.ID] += int32(key.dwords); p.hoisted[home.ID] > mostHoisted {
+			home, key.block = p.Block, p.Block.ID
+			made, ok = p.shared[key]
+		}
+	}
 	switch {
 	case !ok:
 		place := p.Builder

@@ -1,6 +1,7 @@
 package allocate_test
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -82,5 +83,23 @@ exit:
 		if loop := loopOf(t, c.source, c.cpu); regexp.MustCompile(c.copies).MatchString(loop) {
 			t.Errorf("on %s:\n%s", c.cpu, loop)
 		}
+	}
+}
+
+func TestConstantsOfALoopLeaveRegistersFree(t *testing.T) {
+	var stores strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&stores, "  store volatile i32 %d, ptr addrspace(1) %%p\n  br label %%b%d\nb%[2]d:\n", 1000+i, i)
+	}
+	out := core.Compile(`define amdgpu_kernel void @f(ptr addrspace(1) %p) {
+  br label %loop
+loop:
+  %done = load volatile i1, ptr addrspace(1) %p
+`+stores.String()+`  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}`, core.Options{CPU: "gfx1100"})
+	if !regexp.MustCompile(`; NumVgprs: [1-3]?\d\n`).MatchString(out.Assembly) {
+		t.Errorf("want fewer than 40 VGPRs: %v\n%s", out.Diagnostics, out.Assembly)
 	}
 }
