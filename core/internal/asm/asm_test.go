@@ -119,3 +119,13 @@ func TestErrors(t *testing.T) {
 		}
 	}
 }
+
+func TestGFX12HasTheInstructionsOfRegisterHalves(t *testing.T) {
+	p, failure := Parse("v_mov_b16_e32 v1.l, v0.h\nv_swap_b16 v0.l, v1.l\ns_store_dword s0, s[2:3], 0", Options{CPU: "gfx1200"})
+	if failure != nil || p.Insts[0].Problem != nil || p.Insts[1].Problem != nil || !p.Insts[0].Operands[1].High {
+		t.Fatalf("got %+v, %v", p, failure)
+	}
+	if problem := p.Insts[2].Problem; problem == nil || !strings.Contains(problem.Text, "s_store_dword on gfx1200") {
+		t.Errorf("an unknown instruction gives %v", problem)
+	}
+}

@@ -43,7 +43,7 @@ func (p *parser) resolve(mnemonic string) opcode {
 	}
 	forms := p.mnemonics[stem]
 	if len(forms) == 0 {
-		return opcode{size: 4, problem: t.Name + " has no instruction " + stem}
+		return opcode{size: 4, problem: "the emulator knows no instruction " + stem + " on " + t.Name}
 	}
 	op := opcode{name: baseName(forms[0]), size: 8}
 	switch encoding := forms[0].Desc().Encoding; encoding {

@@ -178,12 +178,13 @@ func (p *Printer) operand(in *mir.Instr, d *isa.Desc, role isa.Role) {
 			p.value(o, d.Operands[i])
 		}
 	}
-	// Every other 16-bit instruction also has a spelling with whole registers.
-	if d.Has(isa.HalfRegisters) && (in.Op.Base() == isa.V_MOV_B16_e64 || in.Op == isa.V_SWAP_B16) &&
-		p.f.BankOf(in.Reg(d.Index(role))) == mir.VGPR {
+	if d.Has(isa.HalfRegisters) && namesHalves(in.Op) && p.f.BankOf(in.Reg(d.Index(role))) == mir.VGPR {
 		p.put(".l")
 	}
 }
+
+// namesHalves reports whether a 16-bit instruction lacks a spelling with whole registers.
+func namesHalves(op isa.Op) bool { return op.Base() == isa.V_MOV_B16_e64 || op == isa.V_SWAP_B16 }
 
 func (p *Printer) value(o mir.Operand, desc isa.Operand) {
 	switch o.Kind {

@@ -145,7 +145,9 @@ func TestEveryOpcodeAssembles(t *testing.T) {
 		f.AppendBlock()
 		var instrs []*mir.Instr
 		for op := range isa.NumOps {
-			if op.IsMachine() && op.On(machine) && !op.Has(otherWave) && op != isa.V_NOP_e64 {
+			// gfx12's assembler takes these only with +real-true16, which changes the spelling of others.
+			needsTrue16 := namesHalves(op) && machine.Has(target.GFX12Insts)
+			if op.IsMachine() && op.On(machine) && !op.Has(otherWave) && op != isa.V_NOP_e64 && !needsTrue16 {
 				instrs = append(instrs, sample(&f, op, false), sample(&f, op, true))
 			}
 		}
