@@ -33,7 +33,7 @@ type chainJump struct {
 // chain notes a jump, which takes the place of its block's terminator.
 func (p *Pass) chain(in *ir.Inst, args []ir.Value) {
 	const address, mask, scalars, vectors, flags = 0, 1, 2, 3, 4
-	p.require(in, args, "-pI--I")
+	p.require(in, args, "-pIaaI")
 	insts, cc := p.fn.Blocks[in.Block].Insts, p.fn.CallConv
 	switch bits, known := p.module.IntValue(args[flags]); {
 	case p.F.TypeOf(p.reg(args[mask])) != mir.Scalar(p.t.WaveSize):

@@ -59,9 +59,13 @@ func findOperation(name string) (op isa.Op, shape string) {
 }
 
 // require fails unless a call has a shape, as the table of operations spells it. In addition, p is a
-// pointer and - is anything.
+// pointer, P a flat one and - anything. Only a shape that has an a, which is anything too, can take aggregates.
 func (p *Pass) require(in *ir.Inst, args []ir.Value, shape string) {
 	fits := len(args) >= len(shape)-1
+	for _, v := range args {
+		t := p.fn.TypeOf(v)
+		fits = fits && t != ir.Token && (!p.module.IsAggregate(t) || strings.Contains(shape, "a"))
+	}
 	for i := 0; fits && i < len(shape); i++ {
 		t := in.Type
 		if i > 0 {
@@ -75,6 +79,8 @@ func (p *Pass) require(in *ir.Inst, args []ir.Value, shape string) {
 				(i > 0 || p.typeOf(t).Lanes() == p.typeOf(p.fn.TypeOf(args[0])).Lanes())
 		case 'p':
 			fits = kind == ir.PointerKind
+		case 'P':
+			fits = t == ir.Ptr
 		}
 	}
 	if !fits {
@@ -117,13 +123,15 @@ func (p *Pass) abiIntrinsic(v ir.Value, in *ir.Inst, name string, args []ir.Valu
 	}
 	switch name {
 	case "is.shared":
-		p.require(in, args, "-p")
+		p.require(in, args, "-P")
 		return p.isInSpace(p.reg(args[0]), target.LocalSpace)
 	case "is.private":
-		p.require(in, args, "-p")
+		p.require(in, args, "-P")
 		return p.isInSpace(p.reg(args[0]), target.PrivateSpace)
 	case "addrspacecast.nonnull":
-		p.require(in, args, "pp")
+		if p.require(in, args, "pp"); p.module.Type(in.Type).Len != p.module.Type(p.fn.TypeOf(args[0])).Len {
+			p.wrongSignature(in)
+		}
 		return p.changeSpace(p.typeOf(in.Type), p.reg(args[0]))
 	case "implicit.buffer.ptr":
 		if p.t.OS != target.Mesa || !p.fn.CallConv.IsShader() {
@@ -211,7 +219,9 @@ func (p *Pass) genericIntrinsic(results []mir.Reg, in *ir.Inst, name string, arg
 }
 
 func (p *Pass) operation(op isa.Op, in *ir.Inst, args []ir.Value, operands int) mir.Reg {
-	switch {
+	switch growth := int(p.module.Bits(in.Type)) - int(p.module.Bits(p.fn.TypeOf(args[0]))); {
+	case op == isa.G_FPEXT && growth <= 0 || op == isa.G_FPTRUNC && growth >= 0:
+		p.wrongSignature(in)
 	case op == isa.G_FABS:
 		return p.same(op, p.reg(args[0]))
 	case op == isa.G_FCOPYSIGN:

@@ -202,3 +202,21 @@ func TestAliasIntoLDS(t *testing.T) {
   store i32 %v, ptr addrspace(1) %row`)
 	expect(t, source, make([]int32, 8), []int32{42})
 }
+
+func TestIllTypedIntrinsics(t *testing.T) {
+	for _, call := range []string{
+		"i32 @llvm.vector.extract({} undef, i64 0)",
+		"{} @llvm.vector.reduce.add({} undef)",
+		"float @llvm.experimental.constrained.fptrunc(float 1.0)",
+		"half @llvm.experimental.constrained.fpext(bfloat 1.0)",
+		"i1 @llvm.amdgcn.is.shared(ptr addrspace(3) null)",
+		"ptr @llvm.amdgcn.addrspacecast.nonnull(<2 x ptr addrspace(3)> undef)",
+		"<3 x i32> @llvm.vector.reverse(<4 x i32> undef)",
+		"i32 @llvm.smul.fix(i32 1, i32 2, i32 33)",
+	} {
+		result := core.Compile("define void @f() {\ncall "+call+"\nret void }", core.Options{})
+		if d := result.Diagnostics; len(d) != 1 || d[0].Line != 2 || !strings.HasSuffix(d[0].Message, "is called with the wrong types") {
+			t.Errorf("%s gives %v", call, d)
+		}
+	}
+}

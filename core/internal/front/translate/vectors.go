@@ -102,8 +102,9 @@ func (p *Pass) vectorPart(in *ir.Inst, name string, args []ir.Value) mir.Reg {
 
 // reduce folds a vector's elements: in order from a start value where there is one, else as a tree.
 func (p *Pass) reduce(in *ir.Inst, step string, args []ir.Value) mir.Reg {
+	p.require(in, args, "--")
 	op, shape := findOperation(step)
-	if len(shape) != 3 || len(args) == 0 || p.module.Scalar(p.fn.TypeOf(args[len(args)-1])) != in.Type {
+	if len(shape) != 3 || p.module.Scalar(p.fn.TypeOf(args[len(args)-1])) != in.Type || len(args) > 1 && p.fn.TypeOf(args[0]) != in.Type {
 		return 0
 	}
 	narrow := p.isBFloat(in.Type)
