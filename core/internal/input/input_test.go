@@ -64,6 +64,9 @@ var forms = map[string]func(string) string{
 	"banner":           func(s string) string { return "*** IR Dump After SROAPass on k ***\n" + s },
 	"commented banner": func(s string) string { return "$ opt -print-after=sroa\n; *** IR Dump After SROAPass on k ***\n" + s },
 	"prompt":           func(s string) string { return "me@box:~$ cat k.ll\n" + s + "me@box:~$ " },
+	"Julia's prompt":   func(s string) string { return "julia> @device_code_llvm @roc k(x)\n" + s + "\njulia> " },
+	"Python's prompt":  func(s string) string { return ">>> print(k.asm['llir'])\n" + s + ">>> " },
+	"PowerShell":       func(s string) string { return "PS C:\\work> type k.ll\n" + s + "PS C:\\work>" },
 	"cat -n":           numbered("%6d\t%s"),
 	"grep -n":          numbered("%d:%s"),
 	"gutter":           numbered("%3d │ %s"),
@@ -128,6 +131,15 @@ func TestBundles(t *testing.T) {
 		source := Read(string(bundle), cpu, &messages).Source
 		if strings.Count(source, "define ") != 1 || !strings.Contains(source, `"target-cpu"="`+want) || !strings.HasSuffix(messages[0].Text, want) {
 			t.Errorf("for %q: %v", cpu, messages)
+		}
+	}
+}
+
+func TestStringLiteralsAreNamed(t *testing.T) {
+	escaped := strings.ReplaceAll(clean, "\n", `\n`)
+	for _, source := range []string{escaped, "'" + escaped + "'", `; ModuleID = 'k'\n` + escaped} {
+		if refusal := Read(source, "", new(diag.List)).Refusal(); refusal == nil || !strings.Contains(refusal.Text, "string literal") {
+			t.Errorf("%s gives %v", source, refusal)
 		}
 	}
 }

@@ -15,6 +15,7 @@ const (
 	MIR
 	Assembly
 	machineDump
+	stringLiteral
 	bitcode
 	object
 	binaryBundle
@@ -42,6 +43,7 @@ var refusals = [...]string{
 	Assembly: "this is assembly, which gfxc makes and does not compile; paste the LLVM IR that it came from (clang -S -emit-llvm)," +
 		" or run it with 'gfxc run'",
 	machineDump:   "this is a dump of machine code, which lacks much of MIR; make MIR with llc -stop-after=PASS",
+	stringLiteral: `this is IR as a string literal, with \n for its line ends; print the string and paste what that shows`,
 	bitcode:       "this is LLVM bitcode; turn it into text with: llvm-dis FILE -o -",
 	object:        "this is an ELF object, which is already compiled; make IR from its source with clang -S -emit-llvm",
 	binaryBundle:  "this is a binary offload bundle; make text from its source with: " + hipCommand,
@@ -118,10 +120,13 @@ func startsIR(line string) bool {
 // classify goes by the first line that only one language can have. It also returns that line's offset.
 func classify(s string) (Kind, int) {
 	start, first := firstStatement(s)
-	if startsIR(first) {
+	if startsIR(first) && !strings.Contains(first, `\ndefine `) {
 		return IR, start
 	}
 	fallback := IR
+	if strings.Contains(s, `\ndefine `) {
+		fallback = stringLiteral
+	}
 	for offset, line := range lines(s[start:]) {
 		line = trimBlanks(line)
 		if line == "" || line[0] == ';' {

@@ -80,12 +80,16 @@ func (t *Text) dedent() {
 	e.finish()
 }
 
+// isPrompt reports whether a line starts with the prompt of a shell, or of Julia or Python.
 func isPrompt(line string) bool {
+	if startsWithAny(line, "julia> ", ">>> ", "In [", "% ") || strings.HasPrefix(line, "PS ") && strings.Contains(line, "> ") {
+		return true
+	}
 	user, _, found := strings.Cut(line, "$ ")
 	return found && (user == "" || strings.Contains(user, "@") && !strings.ContainsAny(user, " \t\""))
 }
 
-// dropPrompt removes a shell's prompt and command from the first line and from the last.
+// dropPrompt removes a prompt and its command from the first line and from the last.
 func (t *Text) dropPrompt() {
 	e := edit{Text: t}
 	trimmed := strings.TrimLeft(t.Source, " \t\n")
