@@ -20,7 +20,7 @@ func MayAlias(f *mir.Func, a, b *mir.Mem) bool {
 		return true
 	}
 	if SameBase(a, b) {
-		return overlap(a.Offset, a.Size, b.Offset, b.Size)
+		return Overlap(a.Offset, a.Size, b.Offset, b.Size)
 	}
 	return MayEverAlias(f, a, b) && (f.IR == nil || !scopesExclude(f.IR.Module, a, b))
 }
@@ -66,11 +66,11 @@ func SameBase(a, b *mir.Mem) bool {
 
 // Apart reports whether offsets from one base keep two accesses apart. No flag turns this rule off.
 func Apart(a, b *mir.Mem) bool {
-	return a != nil && b != nil && SameBase(a, b) && !overlap(a.Offset, a.Size, b.Offset, b.Size)
+	return a != nil && b != nil && SameBase(a, b) && !Overlap(a.Offset, a.Size, b.Offset, b.Size)
 }
 
-// overlap compares modulo 2^32, since the addresses of some spaces wrap there.
-func overlap(a int64, aSize uint32, b int64, bSize uint32) bool {
+// Overlap compares two ranges of bytes modulo 2^32, since the addresses of some spaces wrap there.
+func Overlap(a int64, aSize uint32, b int64, bSize uint32) bool {
 	return uint32(b-a) < aSize || uint32(a-b) < bSize
 }
 
@@ -166,5 +166,5 @@ func distinctFrameObjects(f *mir.Func, i, j uint32) bool {
 	if a.Kind == mir.LocalObject || a.Kind != b.Kind {
 		return i != j
 	}
-	return i != j && !overlap(int64(a.Offset), a.Size, int64(b.Offset), b.Size)
+	return i != j && !Overlap(int64(a.Offset), a.Size, int64(b.Offset), b.Size)
 }

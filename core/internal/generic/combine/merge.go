@@ -36,16 +36,31 @@ type group struct {
 	kind
 	members []member
 	// passed are the conflicting accesses that have come since the first member.
-	passed []*mir.Mem
+	passed []access
 }
+
+// access is a use of memory. Its base is 0 unless it is a generic load or store.
+type access struct {
+	mem    *mir.Mem
+	base   mir.Reg
+	offset int64
+}
+
+func (a access) end() int64 { return a.offset + int64(a.mem.Size) }
 
 type member struct {
-	in     *mir.Instr
-	offset int64
-	order  int
+	access
+	in    *mir.Instr
+	order int
 }
 
-func (m member) end() int64 { return m.offset + int64(m.in.Mem.Size) }
+// conflict knows more than alias analysis does where combining has given two addresses one base.
+func (m *merger) conflict(a, b access) bool {
+	if a.base != 0 && a.base == b.base && !alias.Overlap(a.offset, a.mem.Size, b.offset, b.mem.Size) {
+		return false
+	}
+	return alias.Conflict(m.f, a.mem, b.mem)
+}
 
 func (m *merger) run(f *mir.Func) {
 	m.f = f
@@ -59,7 +74,10 @@ func (m *merger) run(f *mir.Func) {
 }
 
 func (m *merger) visit(in *mir.Instr) {
-	mem := in.Mem
+	mem, now := in.Mem, access{mem: in.Mem}
+	if in.Op == isa.G_STORE || in.Op == isa.G_LOAD || in.Op == isa.G_ZEXTLOAD || in.Op == isa.G_SEXTLOAD {
+		now.base, now.offset = m.f.BaseAndOffset(in.Reg(1))
+	}
 	simple := mem != nil && mem.IsSimple() && !in.Has(isa.SideEffects)
 	for i := len(m.groups) - 1; i >= 0; i-- {
 		g := &m.groups[i]
@@ -67,11 +85,11 @@ func (m *merger) visit(in *mir.Instr) {
 		case in.IsTerminator():
 		case g.constant && in.Op != isa.SI_CALL:
 			continue
-		case simple && g.stores && !slices.ContainsFunc(g.members, func(s member) bool { return alias.Conflict(m.f, s.in.Mem, mem) }):
+		case simple && g.stores && !slices.ContainsFunc(g.members, func(s member) bool { return m.conflict(s.access, now) }):
 			continue
 		case simple && !g.stores && len(g.passed) < maxMembers:
 			if in.Has(isa.MayStore) {
-				g.passed = append(g.passed, mem)
+				g.passed = append(g.passed, now)
 			}
 			continue
 		}
@@ -79,16 +97,15 @@ func (m *merger) visit(in *mir.Instr) {
 	}
 	if simple && (in.Op == isa.G_LOAD || in.Op == isa.G_STORE) && mem.Size%4 == 0 && mem.Align >= 4 &&
 		m.f.TypeOf(in.Reg(0)).Bits() == 8*int(mem.Size) {
-		m.add(in)
+		m.add(in, now)
 	}
 }
 
-func (m *merger) add(in *mir.Instr) {
-	base, offset := m.f.BaseAndOffset(in.Reg(1))
-	k := kind{base, in.Op == isa.G_STORE, alias.IsConstant(m.f, in.Mem), in.Mem.Flags&mir.MemNonTemporal != 0}
+func (m *merger) add(in *mir.Instr, now access) {
+	k := kind{now.base, in.Op == isa.G_STORE, alias.IsConstant(m.f, in.Mem), in.Mem.Flags&mir.MemNonTemporal != 0}
 	i := slices.IndexFunc(m.groups, func(g group) bool { return g.kind == k })
 	if i >= 0 && (len(m.groups[i].members) == maxMembers ||
-		slices.ContainsFunc(m.groups[i].passed, func(store *mir.Mem) bool { return alias.Conflict(m.f, store, in.Mem) })) {
+		slices.ContainsFunc(m.groups[i].passed, func(store access) bool { return m.conflict(store, now) })) {
 		m.close(i)
 		i = -1
 	}
@@ -102,7 +119,7 @@ func (m *merger) add(in *mir.Instr) {
 		*g = group{k, g.members[:0], g.passed[:0]}
 	}
 	m.count++
-	m.groups[i].members = append(m.groups[i].members, member{in, offset, m.count})
+	m.groups[i].members = append(m.groups[i].members, member{now, in, m.count})
 }
 
 func (m *merger) close(i int) {
@@ -129,10 +146,10 @@ func (m *merger) longestRun(members []member) (count int, size int64) {
 	wide, end, wasted := first.in.Op == isa.G_LOAD, first.offset, int64(0)
 	count = 1
 	for i, next := range members {
-		mem := next.in.Mem
+		mem := next.mem
 		// The arguments of a kernel can be read with what lies between them.
 		gap := max(0, next.offset-end)
-		if wasted += gap; gap > 0 && (mem.Flags&first.in.Mem.Flags&mir.MemDereferenceable == 0 || wasted > 12) {
+		if wasted += gap; gap > 0 && (mem.Flags&first.mem.Flags&mir.MemDereferenceable == 0 || wasted > 12) {
 			break
 		}
 		wide = wide && (mem.Space == target.ConstantSpace || mem.Space == target.GlobalSpace && mem.Flags&unchanging != 0)
@@ -140,10 +157,10 @@ func (m *merger) longestRun(members []member) (count int, size int64) {
 			break
 		}
 		span := end - first.offset
-		if wide && span > 8 && first.in.Mem.Align >= 16 && first.in.Mem.Flags&mem.Flags&mir.MemDereferenceable != 0 {
+		if wide && span > 8 && first.mem.Align >= 16 && first.mem.Flags&mem.Flags&mir.MemDereferenceable != 0 {
 			span = (span + 15) &^ 15 // the segment is padded
 		}
-		if m.isLegal(first.in.Mem, span, wide) {
+		if m.isLegal(first.mem, span, wide) {
 			count, size = i+1, span
 		}
 	}
@@ -169,9 +186,9 @@ func (m *merger) isLegal(first *mir.Mem, size int64, wide bool) bool {
 }
 
 func (m *merger) describe(run []member, size int64) *mir.Mem {
-	mem := run[0].in.Mem
+	mem := run[0].mem
 	for _, next := range run[1:] {
-		mem = alias.Merge(m.f, mem, next.in.Mem)
+		mem = alias.Merge(m.f, mem, next.mem)
 	}
 	mem.Size = uint32(size)
 	return mem
@@ -225,7 +242,7 @@ func (m *merger) mergeStores(base mir.Reg, run []member) {
 	// The earlier stores have sunk, perhaps below the first load of a group that is still open.
 	for i := range m.groups {
 		if g := &m.groups[i]; !g.stores {
-			g.passed = append(g.passed, mem)
+			g.passed = append(g.passed, access{mem, base, run[0].offset})
 		}
 	}
 }

@@ -16,7 +16,9 @@ func (p *Pass) convert(in *mir.Instr) bool {
 		if p.typeOf(dst) != mir.S32 {
 			p.cannotSelect(in)
 		}
-		p.field(dst, p.lowBits(x, int(in.Ops[2].Imm)), true, 0, in.Ops[2].Imm)
+		if width := in.Ops[2].Imm; !p.extendInLoad(dst, x, width) {
+			p.field(dst, p.lowBits(x, int(width)), true, 0, width)
+		}
 	case isa.G_UBFX, isa.G_SBFX:
 		offset, offsetKnown := p.constant(in.Reg(2))
 		width, widthKnown := p.constant(in.Reg(3))
@@ -28,10 +30,23 @@ func (p *Pass) convert(in *mir.Instr) bool {
 		if len(in.Ops) != 3 || p.typeOf(dst).Bits() != 32 {
 			p.cannotSelect(in)
 		}
-		p.pack(dst, x, in.Reg(2))
+		if !p.permute(in) {
+			p.pack(dst, x, in.Reg(2))
+		}
 	default:
 		return false
 	}
+	return true
+}
+
+// extendInLoad leaves a sign extension to the load whose one reader it is, and which is selected later.
+func (p *Pass) extendInLoad(dst, x mir.Reg, width int64) bool {
+	load := p.def(x, isa.G_ZEXTLOAD)
+	if load == nil || p.uses[x] != 1 || 8*int64(load.Mem.Size) != width {
+		return false
+	}
+	load.Op = isa.G_SEXTLOAD
+	p.move(dst, mir.Use(x))
 	return true
 }
 

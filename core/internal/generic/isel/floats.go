@@ -39,7 +39,23 @@ func (p *Pass) absorbIntoFloat(in *mir.Instr, regs []mir.Reg) bool {
 			}
 		}
 	}
+	if in.Op == isa.G_FPTRUNC && p.convertShort(in.Dst(), regs[0]) {
+		return true
+	}
 	return len(regs) == 2 && p.fuse(in, regs)
+}
+
+// convertShort makes a half of a 16-bit integer without the float between them, which is exact.
+func (p *Pass) convertShort(dst, x mir.Reg) bool {
+	op, float, size := isa.V_CVT_F16_I16_e64, p.absorbable(x, isa.G_SITOFP), p.known.Signed
+	if float == nil {
+		op, float, size = isa.V_CVT_F16_U16_e64, p.absorbable(x, isa.G_UITOFP), p.known.Unsigned
+	}
+	if float == nil || p.typeOf(dst) != mir.S16 || !op.On(p.t) || size(float.Reg(1)) > 16 {
+		return false
+	}
+	p.valu(op, dst, float.Reg(1))
+	return true
 }
 
 func (p *Pass) changeSign(in *mir.Instr) {

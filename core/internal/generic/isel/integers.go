@@ -125,7 +125,7 @@ func (p *Pass) special(in *mir.Instr, regs []mir.Reg) bool {
 	case isa.G_SUB:
 		return p.addBoolean(dst, regs[0], regs[1], true)
 	case isa.G_AND, isa.G_OR, isa.G_XOR:
-		return p.insertBits(in)
+		return p.insertBits(in) || in.Op == isa.G_OR && p.permute(in)
 	case isa.G_SMIN, isa.G_SMAX, isa.G_UMIN, isa.G_UMAX:
 		return p.median(in)
 	default:
@@ -261,9 +261,31 @@ func (p *Pass) insertByMasks(dst mir.Reg, left, right *mir.Instr) bool {
 	return false
 }
 
-// median finds a clamp between two constants.
+// medianOfThree matches max(min(a, b), min(max(a, b), c)) and its dual, in any order.
+func (p *Pass) medianOfThree(op, opposite isa.Op, in *mir.Instr) bool {
+	for i := 1; i <= 2; i++ {
+		pair, rest := p.def(in.Reg(i), opposite), p.absorbable(in.Reg(3-i), opposite)
+		for j := 1; j <= 2 && pair != nil && rest != nil; j++ {
+			a, b, other := pair.Reg(1), pair.Reg(2), p.def(rest.Reg(j), in.Op)
+			if other != nil && (other.Reg(1) == a && other.Reg(2) == b || other.Reg(1) == b && other.Reg(2) == a) {
+				p.valu(op, in.Dst(), a, b, rest.Reg(3-j))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// median finds a clamp between two constants, or the middle one of three values.
 func (p *Pass) median(in *mir.Instr) bool {
 	opposite := [...]isa.Op{isa.G_SMAX, isa.G_SMIN, isa.G_UMAX, isa.G_UMIN}[in.Op-isa.G_SMIN]
+	op := isa.V_MED3_I32_e64
+	if in.Op >= isa.G_UMIN {
+		op = isa.V_MED3_U32_e64
+	}
+	if p.medianOfThree(op, opposite, in) {
+		return true
+	}
 	inner := p.absorbable(in.Reg(1), opposite)
 	if inner == nil {
 		return false
@@ -273,9 +295,8 @@ func (p *Pass) median(in *mir.Instr) bool {
 	if in.Op == isa.G_SMAX || in.Op == isa.G_UMAX {
 		low, high = high, low
 	}
-	op := isa.V_MED3_I32_e64
 	if in.Op >= isa.G_UMIN {
-		op, low, high = isa.V_MED3_U32_e64, int64(uint32(low)), int64(uint32(high))
+		low, high = int64(uint32(low)), int64(uint32(high))
 	}
 	if !lowKnown || !highKnown || low > high {
 		return false

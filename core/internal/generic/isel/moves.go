@@ -117,16 +117,32 @@ func (p *Pass) phi(in *mir.Instr) {
 	if p.typeOf(in.Dst()) == mir.S1 {
 		bank, dwords = mir.LaneMask, p.t.MaskDwords()
 	}
+	var partners [2]mir.Reg
+	if len(in.Ops) == 5 {
+		partners = [2]mir.Reg{in.Reg(3), in.Reg(1)}
+	}
 	for i := 1; i < len(in.Ops); i += 2 {
 		p.Builder = p.F.BeforeTerminator(p.F.BlockOf(in.Ops[i+1]))
 		p.Pos = in.Pos
 		o := p.operand(in.Reg(i))
 		if !p.isIn(bank, o) || !o.Sub.IsWhole() {
-			o = p.fresh(bank, dwords, o)
+			o = p.incoming(sharedKey{value: o, partner: partners[i/2%2], block: p.Block.ID, bank: bank, dwords: uint8(dwords)})
 		}
 		in.Ops[i] = o
 	}
 	p.finish(in)
+}
+
+// incoming returns a value in a register for a phi. A loop that may be skipped has two phis for a sum, at
+// its top and after it, and they can share a register only if they share the first value.
+func (p *Pass) incoming(key sharedKey) mir.Operand {
+	if key.partner == 0 || len(p.Block.Succs) == 1 {
+		return p.fresh(key.bank, int(key.dwords), key.value)
+	}
+	if p.shared[key] == nil {
+		p.shared[key] = p.F.DefOf(p.fresh(key.bank, int(key.dwords), key.value).Reg)
+	}
+	return mir.Use(p.shared[key].Dst())
 }
 
 func (p *Pass) readAnyLane(dst mir.Reg, o mir.Operand) {

@@ -11,9 +11,11 @@ type sharedKey struct {
 	value mir.Operand
 	// addend is added to the value, which is then an address.
 	addend int64
-	block  int32
-	bank   mir.Bank
-	dwords uint8
+	// partner is the other value of the phis that take this one.
+	partner mir.Reg
+	block   int32
+	bank    mir.Bank
+	dwords  uint8
 }
 
 // inRegister returns an operand as a register of a bank. A copy is made outside the loops that do not

@@ -13,6 +13,11 @@ import (
 // is that of the graph before this step, and a new block counts as the branch that it was made for.
 func (p *Pass) nestBranches() {
 	p.limitNesting()
+	for _, b := range p.f.Blocks {
+		if len(b.Preds) > manyEdges {
+			p.sortIncoming(b)
+		}
+	}
 	for _, b := range slices.Backward(p.f.Blocks) {
 		if header := p.headerAfter(b); header != nil {
 			if p.node(header).masked && len(b.Succs) == 2 {

@@ -76,7 +76,7 @@ func (p *Pass) funnel(sources []source, head *mir.Block, pos diag.Pos) *mir.Bloc
 			}
 		}
 	}
-	sorting.Func(targets, func(a, b *mir.Block) int { return int(p.node(a).rank - p.node(b).rank) })
+	sorting.Func(targets, p.byRank)
 
 	b := p.f.AtEnd(join)
 	b.Pos = pos
@@ -120,6 +120,25 @@ func (p *Pass) lanesFor(values []mir.Reg, sources []source, to *mir.Block) {
 	}
 }
 
+const manyEdges = 16
+
+// sortIncoming puts a block's predecessors, and the values of its phis, in layout order. Regions are made
+// from the last block up, so each funnel then finds its own at the end.
+func (p *Pass) sortIncoming(b *mir.Block) {
+	sorting.Func(b.Preds, p.byRank)
+	for i, pred := range b.Preds {
+		p.node(pred).slot = int32(i)
+	}
+	for phi := b.First; phi.IsPhi(); phi = phi.Next {
+		old := slices.Clone(phi.Ops)
+		for i := 1; i < len(old); i += 2 {
+			copy(phi.Ops[1+2*p.node(p.f.BlockOf(old[i+1])).slot:], old[i:i+2])
+		}
+	}
+}
+
+func (p *Pass) byRank(a, b *mir.Block) int { return int(p.node(a).rank - p.node(b).rank) }
+
 // takeIncoming removes from a phi the value of each source that is routed to it. Others get 0.
 func (p *Pass) takeIncoming(values []mir.Reg, sources []source, phi *mir.Instr) {
 	p.stamp++
@@ -132,7 +151,6 @@ func (p *Pass) takeIncoming(values []mir.Reg, sources []source, phi *mir.Instr) 
 			wanted++
 		}
 	}
-	// Regions are made from the last block up, so what is wanted tends to be at the end of a long phi.
 	for i := len(phi.Ops) - 2; i > 0 && wanted > 0; i -= 2 {
 		if n := p.node(p.f.BlockOf(phi.Ops[i+1])); n.stamp == p.stamp {
 			values[n.slot], phi.Ops = phi.Reg(i), slices.Delete(phi.Ops, i, i+2)
