@@ -3,7 +3,10 @@ package conform_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -102,6 +105,33 @@ func TestNamesWhatItCannotCompile(t *testing.T) {
 		_, err := compile("name: f\nbody: |\n  bb.0:\n    "+line+"\n    S_ENDPGM 0\n", "gfx900", "-start-before=si-fold-operands")
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
+		}
+	}
+}
+
+// llc's legalizer has opcodes of its own for buffers and images. They must give the instructions that the IR does.
+func TestFinishesLLCsResourceAccesses(t *testing.T) {
+	source, err := os.ReadFile("testdata/resources.ll")
+	if err != nil {
+		t.Fatal(err)
+	}
+	registers := regexp.MustCompile(`\b([sv])(\d+|\[\d+:\d+\])`)
+	accesses := func(assembly string, err error) []string {
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines := regexp.MustCompile(`(?m)^\t(s_|t)?(buffer|image)_.*`).FindAllString(registers.ReplaceAllString(assembly, "$1"), -1)
+		slices.Sort(lines)
+		return lines
+	}
+	for _, cpu := range []string{"gfx900", "gfx1010", "gfx1200"} {
+		printed, err := llc(string(source), "-mcpu="+cpu, "-global-isel", "-stop-after=legalizer")
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := accesses(compile(printed, cpu, "-start-after=legalizer")), accesses(compile(string(source), cpu))
+		if !slices.Equal(got, want) || len(want) < 14 {
+			t.Errorf("%s: got\n%s\nwant\n%s", cpu, strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	}
 }

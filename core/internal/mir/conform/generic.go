@@ -18,6 +18,9 @@ var synonyms = [...]struct {
 	operands int
 }{
 	{"G_FRINT", isa.G_INTRINSIC_ROUNDEVEN, 2}, {"G_FNEARBYINT", isa.G_INTRINSIC_ROUNDEVEN, 2},
+	{"G_STRICT_FADD", isa.G_FADD, 3}, {"G_STRICT_FSUB", isa.G_FSUB, 3}, {"G_STRICT_FMUL", isa.G_FMUL, 3},
+	{"G_STRICT_FDIV", isa.G_FDIV, 3}, {"G_STRICT_FMA", isa.G_FMA, 4}, {"G_STRICT_FLDEXP", isa.G_FLDEXP, 3},
+	{"G_STRICT_FSQRT", isa.G_FSQRT, 2},
 	{"G_ASSERT_ALIGN", isa.COPY, 2}, {"G_CONSTANT_FOLD_BARRIER", isa.COPY, 2},
 	{"G_AMDGPU_S_MUL_U64_U32", isa.G_MUL, 3}, {"G_AMDGPU_S_MUL_I64_I32", isa.G_MUL, 3},
 	{"G_AMDGPU_RCP_IFLAG", isa.V_RCP_IFLAG_F32_e64, 2}, {"G_AMDGPU_CVT_PK_I16_I32", isa.V_CVT_PK_I16_I32_e64, 3},
@@ -68,7 +71,11 @@ func expandGeneric(f *mir.Func, in *mir.Instr, name string) bool {
 			return true
 		}
 	}
-	return false
+	known := e.resourceAccess(name)
+	if known {
+		in.Remove()
+	}
+	return known
 }
 
 func (e *expander) hasOperands(shape string) bool {
