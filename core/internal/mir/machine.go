@@ -157,6 +157,18 @@ func (f *Func) NewLaneMask() Reg {
 	return f.NewReg(RegInfo{Type: S1, Bank: LaneMask, Dwords: uint8(f.Target.MaskDwords())})
 }
 
+// WaveReduce inserts the reduction of an s32 or s64 over the active lanes by a generic operation, as a
+// loop or by DPP, and returns its result.
+func (b *Builder) WaveReduce(op isa.Op, x Reg, iterative bool) Reg {
+	t, loop := b.F.TypeOf(x), int64(0)
+	if iterative {
+		loop = 1
+	}
+	result := b.F.NewReg(RegInfo{Type: t, Bank: SGPR, Dwords: uint8(t.Dwords())})
+	b.Emit(isa.SI_WAVE_REDUCE, Def(result), Use(x), Imm(int64(op)), Imm(loop), DeadSCC())
+	return b.Value(isa.COPY, t, result)
+}
+
 // Control inserts one of the pseudo-instructions that change EXEC.
 func (b *Builder) Control(op isa.Op, operands ...Operand) {
 	b.F.AddOps(b.Emit(op, operands...), ImplicitDef(b.F.Exec()), ImplicitDef(SCC))

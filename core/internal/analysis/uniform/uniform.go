@@ -72,6 +72,18 @@ type loopInfo struct {
 // analysis is not.
 func (u *Info) Divergent(r mir.Reg) bool { return u.CauseOf(r).Way != Uniform }
 
+// DivergentIn is Divergent for a reader in a block. What comes out of a loop may differ between lanes
+// there although it is uniform inside.
+func (u *Info) DivergentIn(b *mir.Block, r mir.Reg) bool {
+	cycles := &u.flow.Cycles
+	for loop := cycles.Of(u.f.DefOf(r).Block.ID); !cycles.Contains(loop, b.ID); loop = cycles.All[loop].Parent {
+		if u.LeftDivergently(loop) {
+			return true
+		}
+	}
+	return u.Divergent(r)
+}
+
 // CauseOf returns the first reason that was found for a register to be divergent.
 func (u *Info) CauseOf(r mir.Reg) Cause {
 	if r.IsVirtual() && int(r) < len(u.causes) {

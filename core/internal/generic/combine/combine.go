@@ -5,7 +5,7 @@
 // fuses multiplies into additions where flags allow. Late works on what the target will do: it turns
 // small branches into selects, narrows 64-bit operations by known bits, finds bit fields, moves
 // invariant work out of loops and other work down to its readers, marks the loads that no store
-// clobbers and merges neighbouring accesses.
+// clobbers, merges neighbouring accesses and gives a wave's atomics on one address to one lane.
 package combine
 
 import (
@@ -87,6 +87,7 @@ func (p *Late) Run(f *mir.Func) {
 	}
 	if !f.Options.Unoptimized && f.Has&mir.Structured == 0 {
 		flattenBranches(f)
+		p.combineAtomics(f)
 	}
 	p.findDivergentIndices(f)
 	p.Walk(f, p.rule)

@@ -23,10 +23,7 @@ func (p *Late) findDivergentIndices(f *mir.Func) {
 				p.divergentIndices = map[*mir.Instr]bool{}
 				p.uniform.Compute(f)
 			}
-			// An index that comes out of a loop may differ between lanes although it is uniform inside.
-			index := in.Reg(len(in.Ops) - 1)
-			def := f.DefOf(index)
-			p.divergentIndices[in] = p.uniform.Divergent(index) || !f.Flow().Cycles.Contains(f.Flow().Cycles.Of(def.Block.ID), b.ID)
+			p.divergentIndices[in] = p.uniform.DivergentIn(b, in.Reg(len(in.Ops)-1))
 		}
 	}
 }

@@ -149,7 +149,7 @@ func (m *merger) longestRun(members []member) (count int, size int64) {
 		mem := next.mem
 		// The arguments of a kernel can be read with what lies between them.
 		gap := max(0, next.offset-end)
-		if wasted += gap; gap > 0 && (mem.Flags&first.mem.Flags&mir.MemDereferenceable == 0 || wasted > 12) {
+		if wasted += gap; gap > 0 && (first.in.Op == isa.G_STORE || mem.Flags&first.mem.Flags&mir.MemDereferenceable == 0 || wasted > 12) {
 			break
 		}
 		wide = wide && (mem.Space == target.ConstantSpace || mem.Space == target.GlobalSpace && mem.Flags&unchanging != 0)

@@ -113,11 +113,5 @@ func (c *call) reduce(op isa.Op, x mir.Reg) mir.Reg {
 	case (op == isa.G_FMINNUM || op == isa.G_FMAXNUM) && c.F.ABI.IEEE:
 		x = c.Same(isa.G_FCANONICALIZE, x)
 	}
-	result := c.F.NewReg(mir.RegInfo{Type: t, Bank: mir.SGPR, Dwords: uint8(t.Dwords())})
-	loop := int64(0)
-	if c.imm(1) == iterative {
-		loop = 1
-	}
-	c.Emit(isa.SI_WAVE_REDUCE, mir.Def(result), mir.Use(x), mir.Imm(int64(op)), mir.Imm(loop), mir.DeadSCC())
-	return c.Copy(c.F.NewValue(t), mir.Use(result)).Dst()
+	return c.WaveReduce(op, x, c.imm(1) == iterative)
 }

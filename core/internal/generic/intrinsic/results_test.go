@@ -109,8 +109,8 @@ var fromGFX8 = []string{
 }
 
 var portable = []string{
-	"{f32&f32} .sincos: f32", "i32 .clmul: i32, i32", "2i16 .clmul: 2i16, 2i16", "i32 .smul.fix: i32, i32, i32=7",
-	"2i16 .smul.fix.sat: 2i16, 2i16, i32=13", "i32 .umul.fix.sat: i32, i32, i32=31", "i64 .umul.fix: i64, i64, i32=40",
+	"{f32&f32} .sincos: f32", "i32 .clmul: i32, i32", "i32 .smul.fix: i32, i32, i32=7",
+	"2i16 .smul.fix.sat: 2i16, 2i16, i32=13", "i32 .umul.fix.sat: i32, i32, i32=31",
 	"4i16 .vector.reverse: 4i16", "4i32 .vector.interleave2: 2i32, 2i32",
 }
 

@@ -63,3 +63,12 @@ loop:
 exit:
   ret i32 %next
 }
+
+; CHECK-LABEL: {{^}}scalar_load_of_a_divergent_resource:
+; CHECK: v_readfirstlane_b32
+; CHECK: buffer_load_dwordx2 v[{{.*}}], off, s[{{.*}}], 0 offset:8
+; CHECK: s_cbranch_execnz
+define <2 x float> @scalar_load_of_a_divergent_resource(<4 x i32> %resource) {
+  %x = call <2 x float> @llvm.amdgcn.s.buffer.load.v2f32(<4 x i32> %resource, i32 8, i32 0)
+  ret <2 x float> %x
+}
