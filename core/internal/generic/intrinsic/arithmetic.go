@@ -105,6 +105,7 @@ var arithmeticExpansions = []expansion{
 	{"div.scale", (*call).divisionScale, 0},
 	{"div.fmas", (*call).divisionStep, 0},
 	{"fdiv.fast", (*call).fastDivision, 0},
+	{"clmul", (*call).carrylessProduct, 0},
 }
 
 func (c *call) arithmetic() bool {
@@ -228,4 +229,24 @@ func (c *call) divisionStep() {
 
 func (c *call) fastDivision() {
 	c.finish(c.Flagged(mir.LowAccuracy, isa.G_FDIV, c.argAs(0, mir.S32), c.argAs(1, mir.S32)))
+}
+
+// carrylessProduct is long multiplication with xor in the place of addition.
+func (c *call) carrylessProduct() {
+	t := c.resultType()
+	element, bits := t.Elem(), t.Elem().Bits()
+	c.check(element.IsScalar())
+	if bits > 128 {
+		c.fail("takes integers within the limit of 128 bits")
+	}
+	results := c.Split(nil, element, c.argAs(0, t))
+	for i, y := range c.Split(nil, element, c.argAs(1, t)) {
+		product := c.Const(element, 0)
+		for bit := range bits {
+			chosen := c.Shift(isa.G_ASHR, c.Shift(isa.G_SHL, y, bits-1-bit), bits-1)
+			product = c.Same(isa.G_XOR, product, c.Same(isa.G_AND, c.Shift(isa.G_SHL, results[i], bit), chosen))
+		}
+		results[i] = product
+	}
+	c.finish(c.Join(t, results...))
 }

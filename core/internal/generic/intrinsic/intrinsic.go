@@ -25,7 +25,6 @@ var families = [...]func(*call) bool{
 	(*call).conversion,
 	(*call).transfer,
 	(*call).state,
-	(*call).portable,
 }
 
 // Lowerer holds the storage that is reused from one call to the next.

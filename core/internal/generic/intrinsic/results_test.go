@@ -3,7 +3,6 @@ package intrinsic_test
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
@@ -108,11 +107,6 @@ var fromGFX8 = []string{
 	"i64 update.dpp: i64, i64, i32=273, i32=5, i32=7, i1=0", "f32 update.dpp: f32=0.0, f32, i32=258, i32=15, i32=15, i1=1",
 }
 
-var portable = []string{
-	"{f32&f32} .sincos: f32", "i32 .clmul: i32, i32", "i32 .smul.fix: i32, i32, i32=7",
-	"2i16 .smul.fix.sat: 2i16, 2i16, i32=13", "i32 .umul.fix.sat: i32, i32, i32=31",
-	"4i16 .vector.reverse: 4i16", "4i32 .vector.interleave2: 2i32, 2i32",
-}
 
 var dots = []string{"f32 fdot2: 2f16, 2f16, f32, i1=0", "i32 sdot4: i32, i32, i32, i1=1", "i32 udot8: i32, i32, i32, i1=0"}
 
@@ -137,7 +131,7 @@ var computed = []struct {
 	calls [][]string
 }{
 	{"gfx700", 64, [][]string{everywhere, {"f32 rcp.legacy: f32", "f32 fmad.ftz: f32, f32, f32"}}},
-	{"gfx803", 64, [][]string{everywhere, fromGFX8, portable}},
+	{"gfx803", 64, [][]string{everywhere, fromGFX8, {"i32 .clmul: i32, i32"}}},
 	{"gfx908", 64, [][]string{fromGFX8, dots, matrices}},
 	{"gfx942", 64, [][]string{everywhere, eightBitFloats, matrices, {
 		"4f64 mfma.f64.16x16x4f64: f64, f64, 4f64, i32=0, i32=0, i32=0", "4i32 mfma.i32.16x16x32.i8: i64, i64, 4i32, i32=0, i32=0, i32=0",
@@ -196,30 +190,6 @@ func TestResultsAgreeWithLLC(t *testing.T) {
 	}
 }
 
-// llc cannot compile modf, nor store the results of deinterleave2 as the other tests do.
-func TestFractionsAndWholes(t *testing.T) {
-	const source = `define amdgpu_kernel void @k(ptr addrspace(1) %p) {
-  %all = load <8 x float>, ptr addrspace(1) %p
-  %halves = call {<4 x float>, <4 x float>} @llvm.vector.deinterleave2.v8f32(<8 x float> %all)
-  %odd = extractvalue {<4 x float>, <4 x float>} %halves, 1
-  %parts = call {<4 x float>, <4 x float>} @llvm.modf.v4f32(<4 x float> %odd)
-  store {<4 x float>, <4 x float>} %parts, ptr addrspace(1) %p
-  ret void
-}`
-	bits := func(values ...float64) string {
-		var words []string
-		for _, v := range values {
-			words = append(words, fmt.Sprint(math.Float32bits(float32(v))))
-		}
-		return strings.Join(words, ",")
-	}
-	minusZero, infinity := math.Copysign(0, -1), math.Inf(1)
-	launch := `{"block":[1],"args":[{"type":"u32","buffer":[` + bits(0, 2.75, 0, -3, 0, infinity, 0, -0.5) + `]}]}`
-	result := core.Run(source, launch, core.RunOptions{})
-	if want := bits(0.75, minusZero, 0, -0.5, 2, -3, infinity, minusZero); !strings.Contains(strings.ReplaceAll(result.Output, " ", ""), want) {
-		t.Errorf("got %s %v, want %s", result.Output, result.Diagnostics, want)
-	}
-}
 
 // These have effects that the emulator does not show. Each must give llc's instruction, registers aside.
 var listed = []struct{ cpu, call, mnemonic string }{

@@ -64,7 +64,6 @@ func supportTables() string {
 		{"Conversions", conversionRows, nil},
 		{"Across lanes", slices.Concat(laneMoves, laneRows), laneExpansions},
 		{"LDS, GDS and global memory", transferRows, transferExpansions},
-		{"Of every target, besides plain arithmetic", nil, portableExpansions},
 		{"The wave and its state", systemRows, slices.Concat(systemExpansions, stateExpansions)},
 	} {
 		table := availability{on: map[string]target.Set{}}
