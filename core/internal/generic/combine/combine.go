@@ -97,7 +97,9 @@ func (p *Late) Run(f *mir.Func) {
 		bypassEmptyArms(f)
 	}
 	if !f.Options.Unoptimized {
-		p.memory.run(f)
+		if p.memory.run(f); p.memory.narrow {
+			p.Builder.Run(f, p.rule)
+		}
 		p.hoister.run(f)
 		p.sinker.run(f)
 	}

@@ -13,11 +13,13 @@ import (
 
 // merger makes one access of several that lie side by side. Within a block it gathers the loads, and the
 // stores, that have one base, until something comes that they could not pass. Loads then join at the
-// first of them and stores at the last.
+// first of them and stores at the last; merged.go writes those.
 type merger struct {
 	f      *mir.Func
 	groups []group
 	count  int // accesses seen
+	// narrow is set once bytes or shorts have been merged, which leaves masks and shifts to simplify.
+	narrow bool
 }
 
 // These bound the work for each access.
@@ -63,7 +65,7 @@ func (m *merger) conflict(a, b access) bool {
 }
 
 func (m *merger) run(f *mir.Func) {
-	m.f = f
+	m.f, m.narrow = f, false
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
 			if in.Has(isa.MayLoad | isa.MayStore | isa.SideEffects) {
@@ -95,8 +97,11 @@ func (m *merger) visit(in *mir.Instr) {
 		}
 		m.close(i)
 	}
-	if simple && (in.Op == isa.G_LOAD || in.Op == isa.G_STORE) && mem.Size%4 == 0 && mem.Align >= 4 &&
-		m.f.TypeOf(in.Reg(0)).Bits() == 8*int(mem.Size) {
+	if !simple || now.base == 0 {
+		return
+	}
+	t := m.f.TypeOf(in.Reg(0))
+	if mem.Size%4 == 0 && t.Bits() == 8*int(mem.Size) || mem.Size <= 2 && t == mir.S32 && in.Op != isa.G_SEXTLOAD {
 		m.add(in, now)
 	}
 }
@@ -131,7 +136,7 @@ func (m *merger) close(i int) {
 	for rest := g.members; len(rest) > 1; {
 		n, size := m.longestRun(rest)
 		if n > 1 && g.stores {
-			m.mergeStores(g.base, rest[:n])
+			m.mergeStores(g.base, rest[:n], size)
 		} else if n > 1 {
 			m.mergeLoads(g.base, rest[:n], size)
 		}
@@ -143,7 +148,7 @@ func (m *merger) close(i int) {
 func (m *merger) longestRun(members []member) (count int, size int64) {
 	first := members[0]
 	const unchanging = mir.MemInvariant | mir.MemNoClobber
-	wide, end, wasted := first.in.Op == isa.G_LOAD, first.offset, int64(0)
+	wide, end, wasted := first.in.Op != isa.G_STORE, first.offset, int64(0)
 	count = 1
 	for i, next := range members {
 		mem := next.mem
@@ -152,7 +157,10 @@ func (m *merger) longestRun(members []member) (count int, size int64) {
 		if wasted += gap; gap > 0 && (first.in.Op == isa.G_STORE || mem.Flags&first.mem.Flags&mir.MemDereferenceable == 0 || wasted > 12) {
 			break
 		}
-		wide = wide && (mem.Space == target.ConstantSpace || mem.Space == target.GlobalSpace && mem.Flags&unchanging != 0)
+		if at := next.offset - first.offset; at%4+int64(min(mem.Size, 4)) > 4 {
+			break // it would lie across two registers
+		}
+		wide = wide && first.mem.Align >= 4 && (mem.Space == target.ConstantSpace || mem.Space == target.GlobalSpace && mem.Flags&unchanging != 0)
 		if end = max(end, next.end()); end-first.offset > 64 {
 			break
 		}
@@ -169,6 +177,10 @@ func (m *merger) longestRun(members []member) (count int, size int64) {
 
 func (m *merger) isLegal(first *mir.Mem, size int64, wide bool) bool {
 	t := m.f.Target
+	anyAlignment := first.Space == target.GlobalSpace && t.Has(target.UnalignedAccessMode) && t.Has(target.UnalignedBuffer)
+	if size != 2 && size%4 != 0 || int64(first.Align) < min(size, 4) && !anyAlignment {
+		return false
+	}
 	switch first.Space {
 	case target.LocalSpace:
 		return size <= 8 && (first.Align >= 8 || t.Has(target.UsableDSOffset)) ||
@@ -178,71 +190,9 @@ func (m *merger) isLegal(first *mir.Mem, size int64, wide bool) bool {
 	case target.PrivateSpace:
 		return size <= 16 && (t.Has(target.FlatScratch) || size <= int64(t.MaxPrivateElement) && int64(first.Align) >= size)
 	case target.FlatSpace:
-		if t.Has(target.LDSMisalignedBug) || !t.Has(target.FlatScratch) || int64(first.Align) < size&-size {
-			return size <= 4 // the pointer may lead to LDS or to the stack
+		if !t.Has(target.ScratchInsts) || t.Has(target.LDSMisalignedBug) && int64(first.Align) < size {
+			return size <= 4 // the pointer may lead to the stack or to LDS
 		}
 	}
 	return size <= 8 || size == 16 || size == 12 && t.Has(target.Dwordx3) || wide && (size == 32 || size == 64)
-}
-
-func (m *merger) describe(run []member, size int64) *mir.Mem {
-	mem := run[0].mem
-	for _, next := range run[1:] {
-		mem = alias.Merge(m.f, mem, next.mem)
-	}
-	mem.Size = uint32(size)
-	return mem
-}
-
-func (m *merger) addressAt(b *mir.Builder, base mir.Reg, first member) mir.Reg {
-	if first.offset == 0 {
-		return base
-	}
-	sum := m.f.DefOf(first.in.Reg(1))
-	address := b.Value(isa.G_PTR_ADD, m.f.TypeOf(base), base, sum.Reg(2))
-	m.f.DefOf(address).Flags = sum.Flags
-	return address
-}
-
-func joinDwords(b *mir.Builder, dwords []mir.Reg) mir.Reg {
-	if len(dwords) == 1 {
-		return dwords[0]
-	}
-	return b.Value(isa.G_MERGE_VALUES, mir.Scalar(32*len(dwords)), dwords...)
-}
-
-func byOrder(a, b member) int { return a.order - b.order }
-
-func (m *merger) mergeLoads(base mir.Reg, run []member, size int64) {
-	f, b := m.f, m.f.Before(slices.MinFunc(run, byOrder).in)
-	whole := b.Value(isa.G_LOAD, mir.Dwords(int(size/4)), m.addressAt(&b, base, run[0]))
-	f.DefOf(whole).Mem = m.describe(run, size)
-	var buffer [16]mir.Reg
-	dwords := b.Parts(buffer[:0], mir.S32, whole)
-	for _, load := range run {
-		b = f.Before(load.in)
-		bits := joinDwords(&b, dwords[(load.offset-run[0].offset)/4:(load.end()-run[0].offset)/4])
-		load.in.Op, load.in.Ops[1], load.in.Mem = mir.CastOp(f.TypeOf(load.in.Dst()), f.TypeOf(bits)), mir.Use(bits), nil
-	}
-}
-
-func (m *merger) mergeStores(base mir.Reg, run []member) {
-	b := m.f.Before(slices.MaxFunc(run, byOrder).in)
-	var buffer [4]mir.Reg
-	dwords := buffer[:0]
-	for _, store := range run {
-		dwords = b.Parts(dwords, mir.S32, store.in.Reg(0))
-	}
-	data := joinDwords(&b, dwords)
-	mem := m.describe(run, int64(4*len(dwords)))
-	b.Emit(isa.G_STORE, mir.Use(data), mir.Use(m.addressAt(&b, base, run[0]))).Mem = mem
-	for _, store := range run {
-		store.in.Remove()
-	}
-	// The earlier stores have sunk, perhaps below the first load of a group that is still open.
-	for i := range m.groups {
-		if g := &m.groups[i]; !g.stores {
-			g.passed = append(g.passed, access{mem, base, run[0].offset})
-		}
-	}
 }

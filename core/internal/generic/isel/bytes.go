@@ -31,10 +31,10 @@ func (p *Pass) bytesOf(r mir.Reg, depth int) shuffle {
 			return s
 		}
 	}
-	var s shuffle
+	s := shuffle{bytes: whole(r)}
 	for i := range s.bytes {
-		if p.known.Of(r).Zero>>(8*i)&0xff != 0xff {
-			s.bytes[i] = pickedByte{r, uint8(i)}
+		if p.known.Of(r).Zero>>(8*i)&0xff == 0xff {
+			s.bytes[i] = pickedByte{}
 		}
 	}
 	return s
@@ -49,7 +49,7 @@ func (p *Pass) shuffleOf(in *mir.Instr, depth int) (s shuffle, ok bool) {
 		amount, ok = p.constant(in.Reg(2))
 	}
 	down, mask := 0, int64(-1)
-	switch whole := ok && amount%8 == 0 && amount >= 0 && amount < 32; {
+	switch aligned := ok && amount%8 == 0 && amount >= 0 && amount < 32; {
 	case in.Op == isa.G_TRUNC || in.Op == isa.G_ANYEXT || in.Op == isa.G_BITCAST:
 		return p.bytesOf(in.Reg(1), depth), true
 	case in.Op == isa.G_OR:
@@ -66,11 +66,11 @@ func (p *Pass) shuffleOf(in *mir.Instr, depth int) (s shuffle, ok bool) {
 		mask = 0xffff
 	case in.Op == isa.G_AND && ok:
 		mask = amount
-	case in.Op == isa.G_SHL && whole && p.typeOf(in.Dst()) == mir.S32:
+	case in.Op == isa.G_SHL && aligned && p.typeOf(in.Dst()) == mir.S32:
 		down = -int(amount / 8)
-	case in.Op == isa.G_LSHR && whole && p.typeOf(in.Dst()) == mir.S32:
+	case in.Op == isa.G_LSHR && aligned && p.typeOf(in.Dst()) == mir.S32:
 		down = int(amount / 8)
-	case in.Op == isa.G_UBFX && whole:
+	case in.Op == isa.G_UBFX && aligned:
 		width, _ := p.constant(in.Reg(3))
 		down, mask = int(amount/8), 1<<width-1
 	default:
@@ -80,6 +80,8 @@ func (p *Pass) shuffleOf(in *mir.Instr, depth int) (s shuffle, ok bool) {
 	s.moves++
 	return s, ok
 }
+
+func whole(r mir.Reg) [4]pickedByte { return [4]pickedByte{{r, 0}, {r, 1}, {r, 2}, {r, 3}} }
 
 // moved shifts right by some bytes and then masks. It declines a mask that cuts a byte.
 func (s shuffle) moved(down int, mask int64) (shuffle, bool) {
@@ -122,6 +124,10 @@ func (p *Pass) permute(in *mir.Instr) bool {
 			sources = append(sources, b.source)
 		}
 	}
+	if ok && len(sources) == 1 && s.bytes == whole(sources[0]) {
+		p.move(in.Dst(), p.operand(sources[0]))
+		return true
+	}
 	// Where the selector cannot be a literal, it takes an instruction too.
 	steps := max(len(sources)-1, 1)
 	if !ok || len(sources) == 0 || max(s.ors, s.moves) <= steps+toIndex(!p.t.Has(target.VOP3Literal)) {
@@ -150,5 +156,65 @@ func (p *Pass) permute(in *mir.Instr) bool {
 		p.plain(isa.V_PERM_B32_e64, dst, p.operand(next), gathered, mir.Imm(selector))
 		gathered = mir.Use(dst)
 	}
+	return true
+}
+
+// byteIn returns the byte of a register that a value is the extension of, or none.
+func (p *Pass) byteIn(r mir.Reg) (b pickedByte, signed bool) {
+	in := p.defOf(r)
+	switch {
+	case in.Is(isa.G_AND) && p.isConstant(in.Reg(2), 0xff), in.Is(isa.G_SEXT_INREG) && in.Ops[2].Imm == 8:
+		b.source = in.Reg(1)
+	case (in.Is(isa.G_LSHR) || in.Is(isa.G_ASHR)) && p.isConstant(in.Reg(2), 24):
+		b = pickedByte{in.Reg(1), 3}
+	case (in.Is(isa.G_UBFX) || in.Is(isa.G_SBFX)) && p.isConstant(in.Reg(3), 8):
+		if from, _ := p.constant(in.Reg(2)); from%8 == 0 {
+			b = pickedByte{in.Reg(1), uint8(from / 8)}
+		}
+	}
+	return b, in.Is(isa.G_SEXT_INREG) || in.Is(isa.G_ASHR) || in.Is(isa.G_SBFX)
+}
+
+// dotProduct selects a sum of the four products of two registers' bytes, and at most one other term.
+func (p *Pass) dotProduct(in *mir.Instr) bool {
+	if !isa.V_DOT4_U32_U8.On(p.t) {
+		return false
+	}
+	var x, y mir.Reg
+	var signed bool
+	var seen uint8
+	addend := mir.Imm(0)
+	terms := append(make([]mir.Reg, 0, 8), in.Reg(1), in.Reg(2))
+	for i := 0; i < len(terms); i++ {
+		if product := p.absorbable(terms[i], isa.G_MUL); product != nil {
+			a, aSigned := p.byteIn(product.Reg(1))
+			b, bSigned := p.byteIn(product.Reg(2))
+			if a.source != 0 && b.source != 0 && a.index == b.index && aSigned == bSigned && seen>>a.index&1 == 0 &&
+				(seen == 0 || aSigned == signed && (a.source == x && b.source == y || a.source == y && b.source == x)) {
+				x, y, signed, seen = a.source, b.source, aSigned, seen|1<<a.index
+				continue
+			}
+		}
+		// Of a chain of sums the product comes first, so that the sum past the fourth is left whole.
+		if sum := p.absorbable(terms[i], isa.G_ADD); sum != nil && len(terms) < cap(terms) && seen != 0xf {
+			if terms = append(terms, sum.Reg(1), sum.Reg(2)); p.def(sum.Reg(2), isa.G_MUL) != nil {
+				terms[len(terms)-2], terms[len(terms)-1] = sum.Reg(2), sum.Reg(1)
+			}
+		} else if addend == mir.Imm(0) {
+			addend = p.operand(terms[i])
+		} else {
+			return false
+		}
+	}
+	if seen != 0xf {
+		return false
+	}
+	op, mods := isa.V_DOT4_U32_U8, int64(isa.ModOpSelHi)
+	if signed && p.t.Has(target.GFX11Insts) {
+		op, mods = isa.V_DOT4_I32_IU8, mods|isa.ModNeg
+	} else if signed {
+		op = isa.V_DOT4_I32_I8
+	}
+	p.valuOf(op, in.Dst(), 0, source{p.operand(x), mods}, source{p.operand(y), mods}, source{addend, isa.ModOpSelHi})
 	return true
 }

@@ -17,6 +17,7 @@ var fusions = [...]struct {
 	{isa.G_ADD, isa.G_ADD, mir.S32, isa.V_ADD3_U32_e64},
 	{isa.G_ADD, isa.G_PTR_ADD, mir.S32, isa.V_ADD3_U32_e64},
 	{isa.G_ADD, isa.G_XOR, mir.S32, isa.V_XAD_U32_e64},
+	{isa.G_ADD, isa.G_MUL, mir.V2S16, isa.V_PK_MAD_U16},
 	{isa.G_SHL, isa.G_ADD, mir.S32, isa.V_ADD_LSHL_U32_e64},
 	{isa.G_OR, isa.G_SHL, mir.S32, isa.V_LSHL_OR_B32_e64},
 	{isa.G_OR, isa.G_AND, mir.S32, isa.V_AND_OR_B32_e64},
@@ -74,4 +75,73 @@ func (p *Pass) loose(r mir.Reg) mir.Operand {
 		return mir.Use(r)
 	}
 	return o
+}
+
+// distance matches max(a, b) - min(a, b) and a > b ? a - b : b - a, unsigned. It returns zeros for anything else.
+func (p *Pass) distance(r mir.Reg) (a, b mir.Reg) {
+	if p.isScalar(r) {
+		return 0, 0
+	}
+	if difference := p.absorbable(r, isa.G_SUB); difference != nil {
+		if most := p.def(difference.Reg(1), isa.G_UMAX); most != nil && isOf(p.def(difference.Reg(2), isa.G_UMIN), most.Reg(1), most.Reg(2)) {
+			return most.Reg(1), most.Reg(2)
+		}
+	}
+	if choice := p.absorbable(r, isa.G_SELECT); choice != nil {
+		test, down, up := p.def(choice.Reg(1), isa.G_ICMP), p.def(choice.Reg(2), isa.G_SUB), p.def(choice.Reg(3), isa.G_SUB)
+		if test != nil && test.Predicate() == mir.UGT && down != nil && up != nil {
+			if a, b = test.Reg(2), test.Reg(3); down.Reg(1) == a && down.Reg(2) == b && up.Reg(1) == b && up.Reg(2) == a {
+				return a, b
+			}
+		}
+	}
+	return 0, 0
+}
+
+// isOf reports whether an instruction, which may be nil, has two sources in either order.
+func isOf(in *mir.Instr, a, b mir.Reg) bool {
+	return in != nil && (in.Reg(1) == a && in.Reg(2) == b || in.Reg(1) == b && in.Reg(2) == a)
+}
+
+// medianOfThree matches max(min(a, b), min(max(a, b), c)) and its dual, in any order.
+func (p *Pass) medianOfThree(op, opposite isa.Op, in *mir.Instr) bool {
+	for i := 1; i <= 2; i++ {
+		pair, rest := p.def(in.Reg(i), opposite), p.absorbable(in.Reg(3-i), opposite)
+		for j := 1; j <= 2 && pair != nil && rest != nil; j++ {
+			if a, b := pair.Reg(1), pair.Reg(2); isOf(p.def(rest.Reg(j), in.Op), a, b) {
+				p.valu(op, in.Dst(), a, b, rest.Reg(3-j))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// median finds a clamp between two constants, or the middle one of three values.
+func (p *Pass) median(in *mir.Instr) bool {
+	opposite := [...]isa.Op{isa.G_SMAX, isa.G_SMIN, isa.G_UMAX, isa.G_UMIN}[in.Op-isa.G_SMIN]
+	op := isa.V_MED3_I32_e64
+	if in.Op >= isa.G_UMIN {
+		op = isa.V_MED3_U32_e64
+	}
+	if p.medianOfThree(op, opposite, in) {
+		return true
+	}
+	inner := p.absorbable(in.Reg(1), opposite)
+	if inner == nil {
+		return false
+	}
+	low, lowKnown := p.constant(inner.Reg(2))
+	high, highKnown := p.constant(in.Reg(2))
+	if in.Op == isa.G_SMAX || in.Op == isa.G_UMAX {
+		low, high = high, low
+	}
+	if in.Op >= isa.G_UMIN {
+		low, high = int64(uint32(low)), int64(uint32(high))
+	}
+	if !lowKnown || !highKnown || low > high {
+		return false
+	}
+	p.valu(op, in.Dst(), inner.Reg(1), inner.Reg(2), in.Reg(2))
+	return true
 }

@@ -72,7 +72,9 @@ func (p *Pass) vector(in *mir.Instr) {
 	var buffer [4]mir.Reg
 	dst, regs := in.Dst(), p.operandsOf(buffer[:0], in)
 	if p.typeOf(dst).IsVector() {
-		p.byRule(in, regs...)
+		if !p.fuse(in, regs) {
+			p.byRule(in, regs...)
+		}
 		return
 	}
 	if p.special(in, regs) || p.fuse(in, regs) {
@@ -121,7 +123,7 @@ func (p *Pass) special(in *mir.Instr, regs []mir.Reg) bool {
 	case isa.G_SMULH:
 		return p.multiply24(0, isa.V_MUL_HI_I32_I24_e64, dst, regs[0], regs[1])
 	case isa.G_ADD, isa.G_PTR_ADD:
-		return p.absorbIntoAdd(dst, regs[0], regs[1]) || p.absorbIntoAdd(dst, regs[1], regs[0])
+		return p.dotProduct(in) || p.absorbIntoAdd(dst, regs[0], regs[1]) || p.absorbIntoAdd(dst, regs[1], regs[0])
 	case isa.G_SUB:
 		return p.addBoolean(dst, regs[0], regs[1], true)
 	case isa.G_AND, isa.G_OR, isa.G_XOR:
@@ -163,6 +165,10 @@ func (p *Pass) absorbIntoAdd(dst, x, y mir.Reg) bool {
 		p.valu(isa.V_BCNT_U32_B32_e64, dst, count.Reg(1), x)
 		return true
 	}
+	if a, b := p.distance(y); a != 0 {
+		p.valu(isa.V_SAD_U32_e64, dst, a, b, x)
+		return true
+	}
 	product := p.absorbable(p.throughCasts(y), isa.G_MUL)
 	if product == nil || p.isScalar(y) {
 		return p.addBoolean(dst, x, y, false)
@@ -188,23 +194,6 @@ func (p *Pass) throughCasts(r mir.Reg) mir.Reg {
 	return r
 }
 
-// addBoolean adds or subtracts a widened boolean as a carry.
-func (p *Pass) addBoolean(dst, x, y mir.Reg, subtract bool) bool {
-	widened := p.absorbable(y, isa.G_ZEXT)
-	if widened == nil {
-		widened, subtract = p.absorbable(y, isa.G_SEXT), !subtract
-	}
-	if widened == nil || p.typeOf(widened.Reg(1)) != mir.S1 || p.isScalar(y) {
-		return false
-	}
-	op := isa.V_ADDC_U32_e64
-	if subtract {
-		op = isa.V_SUBB_U32_e64
-	}
-	p.plain(op, dst, p.operand(x), mir.Imm(0), p.maskRegister(widened.Reg(1)))
-	return true
-}
-
 // insertBits finds v_bfi_b32, which takes the bits of one value where a mask is set and of another elsewhere.
 func (p *Pass) insertBits(in *mir.Instr) bool {
 	dst := in.Dst()
@@ -214,6 +203,9 @@ func (p *Pass) insertBits(in *mir.Instr) bool {
 		switch {
 		case in.Op == isa.G_AND && inverse != 0 && !p.isScalar(x):
 			p.plain(isa.V_BFI_B32_e64, dst, p.operand(inverse), mir.Imm(0), p.operand(y))
+			return true
+		case in.Op == isa.G_OR && inverse != 0 && !p.isScalar(x) && p.uses[x] == 1:
+			p.plain(isa.V_BFI_B32_e64, dst, p.operand(inverse), p.operand(y), mir.Imm(-1))
 			return true
 		case left == nil:
 		case in.Op == isa.G_XOR && p.insertByDifference(dst, left, y):
@@ -259,89 +251,4 @@ func (p *Pass) insertByMasks(dst mir.Reg, left, right *mir.Instr) bool {
 		}
 	}
 	return false
-}
-
-// medianOfThree matches max(min(a, b), min(max(a, b), c)) and its dual, in any order.
-func (p *Pass) medianOfThree(op, opposite isa.Op, in *mir.Instr) bool {
-	for i := 1; i <= 2; i++ {
-		pair, rest := p.def(in.Reg(i), opposite), p.absorbable(in.Reg(3-i), opposite)
-		for j := 1; j <= 2 && pair != nil && rest != nil; j++ {
-			a, b, other := pair.Reg(1), pair.Reg(2), p.def(rest.Reg(j), in.Op)
-			if other != nil && (other.Reg(1) == a && other.Reg(2) == b || other.Reg(1) == b && other.Reg(2) == a) {
-				p.valu(op, in.Dst(), a, b, rest.Reg(3-j))
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// median finds a clamp between two constants, or the middle one of three values.
-func (p *Pass) median(in *mir.Instr) bool {
-	opposite := [...]isa.Op{isa.G_SMAX, isa.G_SMIN, isa.G_UMAX, isa.G_UMIN}[in.Op-isa.G_SMIN]
-	op := isa.V_MED3_I32_e64
-	if in.Op >= isa.G_UMIN {
-		op = isa.V_MED3_U32_e64
-	}
-	if p.medianOfThree(op, opposite, in) {
-		return true
-	}
-	inner := p.absorbable(in.Reg(1), opposite)
-	if inner == nil {
-		return false
-	}
-	low, lowKnown := p.constant(inner.Reg(2))
-	high, highKnown := p.constant(in.Reg(2))
-	if in.Op == isa.G_SMAX || in.Op == isa.G_UMAX {
-		low, high = high, low
-	}
-	if in.Op >= isa.G_UMIN {
-		low, high = int64(uint32(low)), int64(uint32(high))
-	}
-	if !lowKnown || !highKnown || low > high {
-		return false
-	}
-	p.valu(op, in.Dst(), inner.Reg(1), inner.Reg(2), in.Reg(2))
-	return true
-}
-
-// carry selects additions and subtractions that give or take a carry.
-func (p *Pass) carry(in *mir.Instr) {
-	dst, out := in.Dst(), in.Reg(1)
-	subtracts, chained := in.Op == isa.G_USUBO || in.Op == isa.G_USUBE, len(in.Ops) == 5
-	ops := [2][2]isa.Op{{isa.V_ADD_CO_U32_e64, isa.V_ADDC_U32_e64}, {isa.V_SUB_CO_U32_e64, isa.V_SUBB_U32_e64}}
-	if p.isScalar(dst) {
-		ops = [2][2]isa.Op{{isa.S_ADD_U32, isa.S_ADDC_U32}, {isa.S_SUB_U32, isa.S_SUBB_U32}}
-	}
-	op := ops[toIndex(subtracts)][toIndex(chained)]
-	x, y := p.operand(in.Reg(2)), p.operand(in.Reg(3))
-	switch {
-	case p.typeOf(dst) != mir.S32:
-		p.cannotSelect(in)
-	case !p.isScalar(dst) && chained:
-		p.withCarry(op, dst, out, x, y, p.maskRegister(in.Reg(4)))
-	case !p.isScalar(dst):
-		p.withCarry(op, dst, out, x, y)
-	default:
-		p.scalarCarry(in, op, x, y)
-	}
-}
-
-func (p *Pass) scalarCarry(in *mir.Instr, op isa.Op, x, y mir.Operand) {
-	passedOn := p.carryOnly == in
-	if len(in.Ops) == 5 {
-		if previous := in.Prev; previous != nil && previous == p.generic[in.Reg(4)] && previous.NumDefs() == 2 &&
-			previous.Op >= isa.G_UADDO && previous.Op <= isa.G_USUBE && p.isScalar(previous.Dst()) {
-			p.carryOnly, p.needed[previous.Dst()] = previous, true
-		} else {
-			p.setSCC(in.Reg(4))
-		}
-	}
-	sum := p.saluOf(op, in.Dst(), x, y)
-	if passedOn || p.needed[in.Reg(1)] {
-		sum.KeepSCC()
-	}
-	if p.needed[in.Reg(1)] {
-		p.fromSCC(in.Reg(1))
-	}
 }

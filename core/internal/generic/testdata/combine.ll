@@ -140,3 +140,29 @@ exit:
   %unread = atomicrmw add ptr addrspace(1) %counter, i32 1 syncscope("agent") monotonic
   ret i32 %a
 }
+
+; gfx700 lacks load_[us](byte|short)|store_(byte|short)
+define i32 @fields_of_one_dword(ptr addrspace(1) %p) {
+  %second = getelementptr i8, ptr addrspace(1) %p, i32 1
+  %third = getelementptr i8, ptr addrspace(1) %p, i32 2
+  %x = load i8, ptr addrspace(1) %p, align 4
+  %y = load i8, ptr addrspace(1) %second
+  %z = load i16, ptr addrspace(1) %third
+  %more = add i16 %z, 300
+  store i8 %y, ptr addrspace(1) %p, align 4
+  store i16 %more, ptr addrspace(1) %third
+  store i8 %x, ptr addrspace(1) %second
+  %r = sext i8 %y to i32
+  ret i32 %r
+}
+
+; gfx900 has global_load_ushort
+define i32 @bytes_of_no_alignment(ptr addrspace(1) %p) {
+  %second = getelementptr i8, ptr addrspace(1) %p, i32 1
+  %third = getelementptr i8, ptr addrspace(1) %p, i32 2
+  %x = load i8, ptr addrspace(1) %second
+  %y = load i8, ptr addrspace(1) %third
+  %sum = add i8 %x, %y
+  %r = zext i8 %sum to i32
+  ret i32 %r
+}

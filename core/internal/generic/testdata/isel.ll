@@ -139,3 +139,67 @@ define float @byte_to_float(i32 %a) {
   %r = uitofp i8 %byte to float
   ret float %r
 }
+
+; gfx942 has v_dot4_i32_i8
+; gfx1100 has v_dot4_i32_iu8
+define i32 @signed_dot_product(<4 x i8> %a, <4 x i8> %b, i32 %c) {
+  %x = sext <4 x i8> %a to <4 x i32>
+  %y = sext <4 x i8> %b to <4 x i32>
+  %products = mul <4 x i32> %x, %y
+  %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %products)
+  %r = add i32 %sum, %c
+  ret i32 %r
+}
+
+; gfx1100 has v_dot4_u32_u8
+define i32 @unsigned_dot_product(<4 x i8> %a, <4 x i8> %b, i32 %c) {
+  %x = zext <4 x i8> %a to <4 x i32>
+  %y = zext <4 x i8> %b to <4 x i32>
+  %products = mul <4 x i32> %x, %y
+  %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %products)
+  %r = add i32 %sum, %c
+  ret i32 %r
+}
+
+; gfx942 lacks v_dot4
+define i32 @dot_product_of_mixed_signs(<4 x i8> %a, <4 x i8> %b, i32 %c) {
+  %x = sext <4 x i8> %a to <4 x i32>
+  %y = zext <4 x i8> %b to <4 x i32>
+  %products = mul <4 x i32> %x, %y
+  %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %products)
+  %r = add i32 %sum, %c
+  ret i32 %r
+}
+
+; gfx900 has v_sad_u32
+define i32 @distance_plus_a_sum(i32 %a, i32 %b, i32 %c) {
+  %most = call i32 @llvm.umax.i32(i32 %a, i32 %b)
+  %least = call i32 @llvm.umin.i32(i32 %b, i32 %a)
+  %distance = sub i32 %most, %least
+  %r = add i32 %distance, %c
+  ret i32 %r
+}
+
+; gfx900 has v_pk_mad_u16
+define <2 x i16> @packed_multiply_add(<2 x i16> %a, <2 x i16> %b, <2 x i16> %c) {
+  %product = mul <2 x i16> %a, %b
+  %r = add <2 x i16> %c, %product
+  ret <2 x i16> %r
+}
+
+; gfx900 has v_bfi_b32 .*, -1
+define i32 @or_with_a_complement(i32 %a, i32 %b) {
+  %not = xor i32 %b, -1
+  %r = or i32 %a, %not
+  ret i32 %r
+}
+
+; gfx900 has v_sad_u32
+define i32 @distance_by_a_select(i32 %a, i32 %b, i32 %c) {
+  %above = icmp ugt i32 %a, %b
+  %down = sub i32 %a, %b
+  %up = sub i32 %b, %a
+  %distance = select i1 %above, i32 %down, i32 %up
+  %r = add i32 %distance, %c
+  ret i32 %r
+}
