@@ -6,19 +6,16 @@ import { firstError } from "../ui/errors";
 import { compileState } from "./compile";
 import type { Playground } from "./playground";
 
-/**
- * A keystroke that finds the compiler idle is compiled at once. One that interrupts a compile is likely to be followed
- * by more, so it waits for a pause in the typing that grows with the text.
- */
-function pauseMilliseconds(source: string, interrupts: boolean): number {
-  return Math.min(source.length / (interrupts ? 2000 : 50_000), 600);
+/** A change that interrupts a compile is likely to be followed by more, so it waits for a pause that grows with the text. */
+function pauseMilliseconds(source: string): number {
+  return Math.min(source.length / 2000, 600);
 }
 
 export class CompileLoop {
   #adoptTarget = false;
 
   constructor(private readonly playground: Playground) {
-    const restart = latestOnly(undefined, (signal) => this.#schedule(signal));
+    const restart = latestOnly(undefined, (signal) => this.#compile(signal));
     playground.state.render(["source", "cpu", "waveSize", "flags"], restart);
   }
 
@@ -27,16 +24,13 @@ export class CompileLoop {
     this.#adoptTarget = true;
   }
 
-  #schedule(signal: AbortSignal): void {
-    const { state, output } = this.playground;
-    const timer = setTimeout(() => this.#compile(signal), pauseMilliseconds(state.value.source, output.value.busy));
-    output.update({ busy: true });
-    signal.addEventListener("abort", () => clearTimeout(timer));
-  }
-
   async #compile(signal: AbortSignal): Promise<void> {
     const { state, output } = this.playground;
     const compiled = state.value;
+    // Even a timer of no length would wait for the frame that paints the keystroke, so an idle compiler gets none.
+    const interrupts = output.value.busy;
+    output.update({ busy: true });
+    if (interrupts) await new Promise((resolve) => setTimeout(resolve, pauseMilliseconds(compiled.source)));
     const timed = await compileState(this.playground, compiled, signal);
     if (!timed || signal.aborted) return;
     const { value: result, milliseconds } = timed;
