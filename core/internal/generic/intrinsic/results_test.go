@@ -107,7 +107,6 @@ var fromGFX8 = []string{
 	"i64 update.dpp: i64, i64, i32=273, i32=5, i32=7, i1=0", "f32 update.dpp: f32=0.0, f32, i32=258, i32=15, i32=15, i1=1",
 }
 
-
 var dots = []string{"f32 fdot2: 2f16, 2f16, f32, i1=0", "i32 sdot4: i32, i32, i32, i1=1", "i32 udot8: i32, i32, i32, i1=0"}
 
 var eightBitFloats = []string{
@@ -189,7 +188,6 @@ func TestResultsAgreeWithLLC(t *testing.T) {
 		}
 	}
 }
-
 
 // These have effects that the emulator does not show. Each must give llc's instruction, registers aside.
 var listed = []struct{ cpu, call, mnemonic string }{
