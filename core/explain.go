@@ -27,7 +27,7 @@ type Pass struct {
 	Changes []Change `json:"changes"`
 }
 
-// Change is a function's blocks, as MIR, after a pass.
+// Change is a function after a pass: its IR before irtranslator, and from there on its blocks as MIR.
 type Change struct {
 	Function string `json:"function"`
 	Text     string `json:"text"`

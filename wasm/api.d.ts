@@ -121,7 +121,7 @@ export interface RunResult {
 export interface Pass {
   name: string;
   summary: string;
-  /** Each function that the pass changed, with its blocks afterwards as MIR. */
+  /** Each function that the pass changed, afterwards: as IR before irtranslator, and from there on as MIR. */
   changes: { function: string; text: string }[];
 }
 

@@ -27,6 +27,18 @@ test("Passes marks what changed, shows its diff, and is part of the link", async
   await holds(page.locator('.pass-list [aria-pressed="true"]'), /^si-insert-waitcnts$/);
 });
 
+test("Passes starts with the IR, and shows what preparing it changed", async (t) => {
+  const source = `define i32 @f(i32 %x) {
+  %slot = alloca i32, addrspace(5)
+  store i32 %x, ptr addrspace(5) %slot
+  %y = load i32, ptr addrspace(5) %slot
+  ret i32 %y
+}`;
+  const page = await openState(t, { source, view: "passes", pass: "prepare" });
+  await holds(page.locator(".cm-deletedChunk").first(), /%slot = alloca/);
+  assert.match(await textOf(page, "Code after the pass"), /:\n {2}ret i32 %x\n/);
+});
+
 test("Compare shows two targets, then llc's assembly, which Run takes too", async (t) => {
   const page = await openState(t, { view: "compare", otherCpu: "gfx1100" });
   const table = page.getByRole("table", { name: "Figures of both sides" });

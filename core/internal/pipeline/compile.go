@@ -141,6 +141,7 @@ func (c *compilation) plan() {
 	}
 	options.CodeObjectVersion = cmp.Or(options.CodeObjectVersion, 6)
 	c.byName = map[string]*job{}
+	var unprepared map[*ir.Function]string
 	if c.file != nil {
 		if m != nil {
 			c.file.OrderAs(m)
@@ -155,6 +156,7 @@ func (c *compilation) plan() {
 	} else if c.flags.runsPasses || c.flags.first > 0 {
 		diag.Fail(0, "-run-pass, -start-before and -start-after take MIR, but this is IR; make MIR of it with -stop-before")
 	} else {
+		unprepared = c.printDefinitions()
 		input.Review(m, c.Target, &c.Messages)
 		prepare.Module(m, c.Target, prepare.Options{Optimize: !options.Unoptimized}, &c.Messages)
 	}
@@ -168,6 +170,7 @@ func (c *compilation) plan() {
 			c.add(&job{name: f.Name, ir: f, target: c.targetOf(f)})
 		}
 	}
+	c.takeIRSnapshots(unprepared)
 }
 
 func (c *compilation) add(j *job) {

@@ -1,6 +1,11 @@
 package pipeline
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gfxc/gfxc/core/internal/ir"
+	irtext "github.com/gfxc/gfxc/core/internal/ir/text"
+)
 
 // Step is a pass that ran, and the functions that it changed.
 type Step struct {
@@ -11,13 +16,45 @@ type Step struct {
 // Change is the text of a function's blocks after a pass.
 type Change struct{ Function, Text string }
 
-// asRead stands first among the steps of MIR input, so that the first pass has something to be compared with.
-var asRead = Pass{Name: "input", Summary: "The MIR as it was read."}
+// These steps come before the table's, so that the first pass has something to be compared with.
+var (
+	asRead     = Pass{Name: "input", Summary: "The code as it was read."}
+	asPrepared = Pass{Name: "prepare", Summary: "Inlines, keeps variables in registers, finds the address spaces " +
+		"of pointers, and expands the copies and atomics that the chip lacks."}
+)
 
 // snapshot is a function after a pass. Its text is empty if that is as before.
 type snapshot struct {
 	pass *Pass
 	text string
+}
+
+// printDefinitions returns the module's functions as text, if steps are kept.
+func (c *compilation) printDefinitions() map[*ir.Function]string {
+	if !c.flags.KeepSteps {
+		return nil
+	}
+	texts := map[*ir.Function]string{}
+	for _, f := range c.Module.Functions {
+		if !f.IsDeclaration() {
+			texts[f] = irtext.Print(f)
+		}
+	}
+	return texts
+}
+
+// takeIRSnapshots starts each function's steps with its IR before and after preparation.
+func (c *compilation) takeIRSnapshots(before map[*ir.Function]string) {
+	if before == nil || c.Messages.Failed() {
+		return
+	}
+	for _, j := range c.jobs {
+		after := irtext.Print(j.ir)
+		if after == before[j.ir] {
+			after = ""
+		}
+		j.snapshots = []snapshot{{&asRead, before[j.ir]}, {&asPrepared, after}}
+	}
 }
 
 func (w *worker) takeSnapshot(pass *Pass) {
@@ -26,7 +63,7 @@ func (w *worker) takeSnapshot(pass *Pass) {
 	}
 	text := string(w.printer.AppendBody(nil, &w.f))
 	kept := snapshot{pass: pass}
-	if len(w.job.snapshots) == 0 || text != w.lastSnapshot {
+	if pass == &asRead || pass == &passes[0] || text != w.lastSnapshot {
 		kept.text = text
 	}
 	w.job.snapshots, w.lastSnapshot = append(w.job.snapshots, kept), text

@@ -1,4 +1,5 @@
 // Package text reads LLVM's textual IR, as versions 9 to 23 print it, into an ir.Module.
+// Print writes a function back, for the list of passes.
 //
 // It is a recursive-descent parser that makes one pass. A name that is used before it is defined gets
 // its final number at once, so nothing is patched afterwards but the numbers of blocks. Typed pointers
