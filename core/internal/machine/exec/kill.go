@@ -29,7 +29,7 @@ func (p *pixels) kill(in *mir.Instr, diverged bool) {
 			p.live = newMask(&b, isa.S_MOV_B32, mir.Use(p.f.Exec()))
 			p.running = p.live
 		}
-		if !endsAfter(in) {
+		if p.owesExport || !endsAfter(in) {
 			p.exitIf(isa.S_CBRANCH_EXECZ, in)
 		}
 	}

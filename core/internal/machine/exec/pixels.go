@@ -27,6 +27,8 @@ type pixels struct {
 	helpers, helping bool
 	// tracked is set if the masks are needed, and revives if a join has to apply them.
 	tracked, revives bool
+	// owesExport is set in a pixel shader that has no export of its own.
+	owesExport bool
 	// atEnd holds the masks at the end of each block by ID, and phis those that join them.
 	atEnd []masks
 	phis  [][2]*mir.Instr
@@ -49,6 +51,7 @@ func needsExact(in *mir.Instr) bool {
 func (p *pixels) run(pass *Pass) {
 	f := pass.f
 	*p = pixels{Pass: pass, diverged: p.diverged, bypassed: p.bypassed, atEnd: p.atEnd, phis: p.phis[:0]}
+	p.owesExport = f.ABI.CallConv == ir.AMDGPUPS
 	p.survey()
 	for i, block := range f.Blocks {
 		if p.revives && p.diverged[i] > 0 || f.Kills && !f.ABI.IsEntry() {
@@ -113,6 +116,8 @@ func (p *pixels) note(in *mir.Instr, diverged bool) {
 		p.f.Kills, p.revives = true, p.revives || diverged
 	case in.Op == isa.SI_LIVE_MASK:
 		p.tracked = true
+	case in.Op.Desc().Encoding == isa.Export:
+		p.owesExport = false
 	case needsQuads(p.f, in):
 		if diverged && in.Op.Desc().Encoding == isa.LDSDIR {
 			p.f.Unsupported(in.Pos, "a parameter load under divergent control flow")

@@ -295,3 +295,17 @@ end:
 		}
 	}
 }
+
+func TestWaveThatDiesInTheLastInstructionExports(t *testing.T) {
+	const source = `define amdgpu_ps void @main(i32 %lane) {
+  %lives = icmp eq i32 %lane, 9
+  call void @llvm.amdgcn.kill(i1 %lives)
+  ret void
+}`
+	for _, c := range chips {
+		exports := runShader(t, c, source, &emu.Shader{Exec: 0b11, VGPRs: [][]uint32{{0, 1}}})
+		if len(exports) != 1 || exports[0].Lanes != 0 {
+			t.Errorf("%v: the exports are %+v", c, exports)
+		}
+	}
+}
