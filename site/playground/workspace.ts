@@ -1,10 +1,12 @@
 /**
  * Keeps the address and the draft current. The first edit of any text starts a new draft, whose id goes into the
- * tab's history entry: a reload finds the draft there even if the address had not caught up.
+ * tab's history entry, for Back and Forward, and into the tab's own storage: a reload finds the draft there even if the
+ * address had not caught up. The entry will not do for that, as Chromium drops its state if the address changes
+ * while a reload is under way.
  */
 
 import { EXAMPLES } from "../examples/examples";
-import { listDrafts, newDraftId, readDraft, saveDraft } from "../state/drafts";
+import { listDrafts, newDraftId, readDraft, readTabDraft, saveDraft, setTabDraft } from "../state/drafts";
 import { decodeLink, encodeLink, LONGEST_LINK } from "../state/link";
 import { EMPTY_STATE, STATE_KEYS, type State } from "../state/state";
 import { button } from "../ui/dom";
@@ -20,8 +22,15 @@ interface Start {
   problem?: string;
 }
 
-/** Finds what the history entry stands for: its draft, else its link, else the latest draft, else an example. */
+/** Finds what a page that has just loaded is to show. */
 export async function findStart(): Promise<Start> {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  const draft = navigation?.type === "reload" && readTabDraft();
+  return draft ? { state: draft.state, draftId: draft.id } : findEntry();
+}
+
+/** Finds what the history entry stands for: its draft, else its link, else the latest draft, else an example. */
+async function findEntry(): Promise<Start> {
   const draft = history.state?.draftId && readDraft(history.state.draftId);
   if (draft) return { state: draft.state, draftId: draft.id };
   let problem: string | undefined;
@@ -49,7 +58,7 @@ export class Workspace {
     addEventListener("pagehide", () => this.#timer && this.#saveDraft());
     addEventListener("popstate", async () => {
       if (this.#timer) this.#saveDraft();
-      const found = await findStart();
+      const found = await findEntry();
       this.#show(found.problem ? { ...found, state: playground.state.value } : found);
     });
     this.#show(start);
@@ -66,7 +75,7 @@ export class Workspace {
 
   #show({ state, draftId, problem }: Start, fromFile = false): void {
     const { notices } = this.playground;
-    this.#draftId = draftId;
+    this.#edit(draftId);
     this.#opening = true;
     this.playground.open(state, { fromFile });
     this.#opening = false;
@@ -84,9 +93,14 @@ export class Workspace {
   }
 
   #startDraft(): void {
-    if (this.#draftId) return;
-    this.#draftId = newDraftId();
-    history.replaceState({ draftId: this.#draftId }, "");
+    if (!this.#draftId) this.#edit(newDraftId());
+  }
+
+  /** Chooses the draft that edits go to. */
+  #edit(draftId: string | undefined): void {
+    this.#draftId = draftId;
+    history.replaceState(draftId ? { draftId } : null, "");
+    setTabDraft(draftId);
   }
 
   #saveSoon(): void {
@@ -101,8 +115,7 @@ export class Workspace {
     this.#timer = undefined;
     if (!this.#draftId || saveDraft(this.#draftId, this.playground.state.value)) return;
     // The stored draft, if any, is out of date, so a reload must take the address.
-    history.replaceState(null, "");
-    this.#draftId = undefined;
+    this.#edit(undefined);
     if (this.#warnedOfStorage) return;
     this.#warnedOfStorage = true;
     const message =

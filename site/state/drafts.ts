@@ -3,6 +3,7 @@
 import { packState, type State, unpackState } from "./state";
 
 const PREFIX = "gfxc.draft.";
+const TAB_KEY = "gfxc.tab-draft";
 const VERSION = 1;
 const MOST_DRAFTS = 50;
 
@@ -50,6 +51,23 @@ export function saveDraft(id: string, state: State): boolean {
 
 export function deleteDraft(id: string): void {
   localStorage.removeItem(PREFIX + id);
+}
+
+/** Records which draft this tab is editing, if any. */
+export function setTabDraft(id: string | undefined): void {
+  try {
+    sessionStorage.setItem(TAB_KEY, id ?? "");
+  } catch {
+    // Where storage is off there is no draft to find again, and saveDraft says so.
+  }
+}
+
+export function readTabDraft(): Draft | undefined {
+  try {
+    return readDraft(sessionStorage.getItem(TAB_KEY) ?? "");
+  } catch {
+    return undefined;
+  }
 }
 
 function storedKeys(): string[] {

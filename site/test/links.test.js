@@ -42,6 +42,18 @@ test("a draft survives an immediate reload, and a tab that dies", async (t) => {
   await showsSource(next, /^; first.*@mine/s);
 });
 
+test("a draft survives a reload that has lost the history entry's state and has an old address", async (t) => {
+  const page = await shared.open(t);
+  await paste(page, MINE);
+  await eventually(async () => assert.equal((await linkOf(page)).source, MINE));
+  const old = page.url();
+  await editor(page, "IR").pressSequentially("; last");
+  await eventually(async () => assert.match((await linkOf(page)).source, /; last$/));
+  await page.evaluate((address) => history.replaceState(null, "", address), old);
+  await page.reload();
+  await showsSource(page, /@mine.*; last$/s);
+});
+
 test("opening a link or an example, even editing it, never destroys the draft", async (t) => {
   const page = await shared.open(t);
   await paste(page, MINE);
