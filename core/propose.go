@@ -9,8 +9,8 @@ import (
 )
 
 // ProposeLaunch returns a small launch file for a kernel, or for the first if kernel is empty. It
-// follows the kernel's signature, and is meant to be edited. IR gives it the types of the arguments,
-// which with assembly are a guess. It is empty after an error.
+// follows the kernel's signature, has buffers as long as a trial run needs, and is meant to be edited.
+// IR gives it the types of the arguments, which with assembly are a guess. It is empty after an error.
 func ProposeLaunch(source, kernel string, options Options) (launchJSON string, diagnostics []Diagnostic) {
 	var result RunResult
 	defer func() { diagnostics = result.Diagnostics }()

@@ -130,6 +130,39 @@ func TestProposedLaunchFollowsTheIR(t *testing.T) {
 	}
 }
 
+func TestProposedLaunchHasRoomForWhatTheKernelTouches(t *testing.T) {
+	const source = `@shared = external addrspace(3) global [0 x i32]
+define amdgpu_kernel void @k(ptr addrspace(1) %cube, ptr addrspace(1) %unused, i32 %n) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %slot = getelementptr i32, ptr addrspace(3) @shared, i32 %id
+  store volatile i32 %id, ptr addrspace(3) %slot
+  %square = mul i32 %n, %n
+  %index = mul i32 %square, %id
+  %at = getelementptr i32, ptr addrspace(1) %cube, i32 %index
+  store i32 -1, ptr addrspace(1) %at
+  ret void
+}`
+	proposed, diagnostics := ProposeLaunch(source, "", Options{})
+	var launch struct {
+		LDS  int
+		Args []struct {
+			Buffer []int
+			Value  int
+		}
+	}
+	if err := json.Unmarshal([]byte(proposed), &launch); err != nil {
+		t.Fatal(err, diagnostics)
+	}
+	// With n = 64 the last lane would be 258,048 elements in.
+	got := []int{len(launch.Args[0].Buffer), len(launch.Args[1].Buffer), launch.Args[2].Value, launch.LDS}
+	if want := []int{63*16*16 + 64, 64, 16, 256}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := firstBuffer(t, Run(source, proposed, RunOptions{})); got[63*16*16] != -1 {
+		t.Errorf("the last lane left %v", got[63*16*16])
+	}
+}
+
 func TestRunTakesDisassembly(t *testing.T) {
 	text, err := os.ReadFile("testdata/pasted/objdump-gfx1100.txt")
 	if err != nil {

@@ -20,7 +20,7 @@ export interface Methods {
   describe(instruction: string, cpu: string): Description;
   occupancy(cpu: string, waveSize: number, use: Resources): OccupancyReport;
   run(source: string | Uint8Array, launch: string, options: RunOptions): RunResult;
-  proposeLaunch(assembly: string, kernel: string, options: Options): { text: string; diagnostics: Diagnostic[] };
+  proposeLaunch(source: string, kernel: string, options: Options): { text: string; diagnostics: Diagnostic[] };
   /** Starts the worker's one session, which the three methods after it drive. */
   debug(assembly: string, launch: string, options: Options, wave: number): Diagnostic[];
   seek(step: number): null;

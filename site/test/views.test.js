@@ -128,6 +128,21 @@ test("Run steps forward and back, stops at a breakpoint, and gives the result", 
   await holds(status, /argument/);
 });
 
+test("Run proposes a launch with the IR's types, and room for what the kernel writes", async (t) => {
+  const source = `define amdgpu_kernel void @spread(ptr addrspace(1) %p, float %x) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr [4 x float], ptr addrspace(1) %p, i32 %id
+  store float %x, ptr addrspace(1) %at
+  ret void
+}`;
+  const page = await openState(t, { view: "run", source });
+  await press(page, "Continue");
+  await holds(page.locator(".run-status"), /The launch has ended/);
+  await page.getByText("Launch: grid").click();
+  const { args } = JSON.parse(await page.getByRole("textbox", { name: "Launch" }).inputValue());
+  assert.deepEqual([args[0].type, args[0].buffer.length, args[1]], ["f32", 256, { type: "f32", value: 2 }]);
+});
+
 test("a long run shows its progress and can be stopped", async (t) => {
   const source = `define amdgpu_kernel void @spin(ptr addrspace(1) %p) {
   br label %loop

@@ -31,12 +31,16 @@ type region struct {
 	// cached is the data as it was before the first vector store. The scalar cache does not see
 	// those, so scalar loads read this.
 	cached []byte
+	// reach is the end of the highest access so far.
+	reach int
 }
 
 type memory struct {
 	regions      []region
 	scratchInUse int
 	noise        garbage
+	// ldsReach is the end of the highest access to LDS so far.
+	ldsReach int
 }
 
 func (m *memory) loadSegments(p *asm.Program) {
@@ -60,6 +64,12 @@ func (m *memory) allocate(name string, data []byte, writable bool) uint64 {
 	return base
 }
 
+// reachOf returns the reach of the region that was allocated for some data, which must not be empty.
+func (m *memory) reachOf(data []byte) int {
+	i := slices.IndexFunc(m.regions, func(r region) bool { return len(r.data) > 0 && &r.data[0] == &data[0] })
+	return m.regions[i].reach
+}
+
 func (m *memory) refreshScalarCache() {
 	for i := range m.regions {
 		m.regions[i].cached = nil
@@ -78,6 +88,7 @@ func (w *wave) region(address uint64, size, spare, lane int) (*region, int) {
 	if offset < 0 || offset+int64(size-spare) > int64(len(r.data)) {
 		w.fail("%s %d bytes at offset %d, out of bounds of %s (%d bytes)", accessor(lane), size, offset, r.name, len(r.data))
 	}
+	r.reach = max(r.reach, int(offset)+size)
 	return r, int(offset)
 }
 
@@ -120,6 +131,7 @@ func (w *wave) ldsBytes(address uint32, size, lane int, write bool) []byte {
 	if w.group.transfers > 0 && !write {
 		w.checkTransfers(address, uint32(size))
 	}
+	w.ldsReach = max(w.ldsReach, int(address)+size)
 	return data[address : int(address)+size]
 }
 

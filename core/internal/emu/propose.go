@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"math"
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/asm"
@@ -8,47 +9,108 @@ import (
 	"github.com/gfxc/gfxc/core/internal/emu/launch"
 )
 
-// proposedItems is the size of a proposed workgroup: one wave of 64 lanes, or two of 32.
-const proposedItems = 64
+const (
+	// proposedItems is the size of a proposed workgroup: one wave of 64 lanes, or two of 32.
+	proposedItems = 64
+	// A trial run may take trialSteps. Its buffers have trialElements each, or less if all would have over trialTotal.
+	trialSteps    = DefaultSteps / 10
+	trialElements = 1 << 15
+	trialTotal    = 1 << 19
+)
+
+// proposal is what a kernel's signature says about its launch.
+type proposal struct {
+	kernel     string
+	block      [3]int
+	parameters []asm.Arg
+	// element is the type of the buffers that have none.
+	element launch.Type
+	// sizesLDS is set if the kernel asks how much dynamic LDS it has.
+	sizesLDS bool
+}
 
 // Propose returns a small launch for a kernel, or for the module's first if name is empty. It is a
 // starting point to edit: the metadata gives the arguments' sizes but not what they mean. Buffers count
-// up from 0 with an element for each work-item, and integers are the number of work-items.
-func Propose(program *asm.Program, name string) (l *launch.Launch, failure *diag.Message) {
-	failure = diag.Catch(func() {
-		if name == "" && len(program.Kernels) > 0 {
-			name = program.Kernels[0].Name
+// up from 0, and a trial run shows how long they must be. Integers are the number of work-items, or
+// smaller if the trial faults with that, as it does where they are strides or several dimensions.
+func Propose(program *asm.Program, name string) (*launch.Launch, *diag.Message) {
+	var p proposal
+	if failure := diag.Catch(func() { p = readSignature(program, name) }); failure != nil {
+		return nil, failure
+	}
+	usual := min(p.items(), math.MaxInt8)
+	for _, integer := range [...]int{usual, 16, 4, 1} {
+		if l := p.fitted(program, integer); l != nil {
+			return l, nil
 		}
-		descriptor, function := findKernel(program, name, 0)
-		l = &launch.Launch{Grid: [3]int{1, 1, 1}, Block: [3]int{proposedItems, 1, 1}}
-		if descriptor == nil {
-			l.Kernel = function.Name
-			l.Args = []launch.Arg{proposeArg(&asm.Arg{Kind: "global_buffer"}, guessElement(program, function), proposedItems)}
-			return
-		}
-		l.Kernel = descriptor.Name
-		if descriptor.Metadata != nil {
-			proposeFrom(l, descriptor.Metadata, guessElement(program, program.Function(descriptor.Name)))
-		}
-	})
-	return l, failure
+	}
+	return p.launch(usual, p.items()), nil
 }
 
-func proposeFrom(l *launch.Launch, metadata *asm.Metadata, element launch.Type) {
-	if len(metadata.RequiredWorkgroup) == 3 {
-		l.Block = [3]int(metadata.RequiredWorkgroup)
-	} else if metadata.MaxWorkgroup != 0 {
-		l.Block[0] = min(proposedItems, metadata.MaxWorkgroup)
+func readSignature(program *asm.Program, name string) proposal {
+	if name == "" && len(program.Kernels) > 0 {
+		name = program.Kernels[0].Name
 	}
-	items := max(1, min(l.Block[0]*l.Block[1]*l.Block[2], maxWorkgroup))
-	for i := range metadata.Args {
-		switch parameter := &metadata.Args[i]; {
-		case parameter.Kind == "hidden_dynamic_lds_size":
-			l.LDS = 16 * items
-		case !parameter.Hidden():
-			l.Args = append(l.Args, proposeArg(parameter, element, items))
+	descriptor, function := findKernel(program, name, 0)
+	p := proposal{block: [3]int{proposedItems, 1, 1}}
+	if descriptor == nil {
+		p.kernel, p.element, p.parameters = function.Name, guessElement(program, function), []asm.Arg{{Kind: "global_buffer"}}
+		return p
+	}
+	p.kernel, p.element = descriptor.Name, guessElement(program, program.Function(descriptor.Name))
+	metadata := descriptor.Metadata
+	if metadata == nil {
+		return p
+	}
+	if len(metadata.RequiredWorkgroup) == 3 {
+		p.block = [3]int(metadata.RequiredWorkgroup)
+	} else if metadata.MaxWorkgroup != 0 {
+		p.block[0] = min(proposedItems, metadata.MaxWorkgroup)
+	}
+	for _, parameter := range metadata.Args {
+		if !parameter.Hidden() {
+			p.parameters = append(p.parameters, parameter)
+		}
+		p.sizesLDS = p.sizesLDS || parameter.Kind == "hidden_dynamic_lds_size"
+	}
+	return p
+}
+
+func (p *proposal) items() int { return max(1, min(p.block[0]*p.block[1]*p.block[2], maxWorkgroup)) }
+
+// launch returns a launch whose integers have one value, and whose buffers have one length.
+func (p *proposal) launch(integer, elements int) *launch.Launch {
+	l := &launch.Launch{Kernel: p.kernel, Grid: [3]int{1, 1, 1}, Block: p.block}
+	if p.sizesLDS {
+		l.LDS = 16 * p.items()
+	}
+	for i := range p.parameters {
+		l.Args = append(l.Args, p.argument(&p.parameters[i], integer, elements))
+	}
+	return l
+}
+
+// fitted runs a launch with room to spare, and cuts it to the memory that it used. It returns nil after a fault.
+func (p *proposal) fitted(program *asm.Program, integer int) *launch.Launch {
+	l := p.launch(integer, max(p.items(), min(trialElements, trialTotal/max(len(p.parameters), 1))))
+	m, _ := New(program, l, Options{Steps: trialSteps})
+	if m == nil {
+		return nil
+	}
+	given := len(m.group.lds)
+	m.group.lds = make([]byte, program.Target.MaxLDS())
+	if m.Run() != nil {
+		return nil
+	}
+	l.LDS += max(0, m.ldsReach-given)
+	for i := range l.Args {
+		if arg := &l.Args[i]; arg.Kind == launch.Buffer {
+			row := p.items() * arg.Type.Size()
+			rows := max(1, (m.reachOf(m.args[i].Data)+row-1)/row)
+			arg.Data = arg.Data[:min(rows*row, len(arg.Data))]
 		}
 	}
+	return l
 }
 
 // openCLTypes pairs the starts of the type names that OpenCL's metadata has with launch types.
@@ -57,7 +119,7 @@ var openCLTypes = [...][2]string{
 	{"long", "i64"}, {"ulong", "u64"}, {"half", "f16"}, {"float", "f32"}, {"double", "f64"},
 }
 
-func proposeArg(parameter *asm.Arg, element launch.Type, items int) launch.Arg {
+func (p *proposal) argument(parameter *asm.Arg, integer, elements int) launch.Arg {
 	var named launch.Type
 	for _, pair := range openCLTypes {
 		if strings.HasPrefix(parameter.TypeName, pair[0]) {
@@ -67,12 +129,12 @@ func proposeArg(parameter *asm.Arg, element launch.Type, items int) launch.Arg {
 	arg := launch.Arg{Type: named}
 	switch size := parameter.Size; {
 	case parameter.Kind == "dynamic_shared_pointer":
-		return launch.Arg{Kind: launch.LDS, LDSBytes: 16 * items}
+		return launch.Arg{Kind: launch.LDS, LDSBytes: 16 * p.items()}
 	case parameter.Kind == "global_buffer":
 		if arg.Kind = launch.Buffer; named == "" {
-			arg.Type = element
+			arg.Type = p.element
 		}
-		for i := range items {
+		for i := range elements {
 			arg.Append(float64(i % 128))
 		}
 		return arg
@@ -89,7 +151,7 @@ func proposeArg(parameter *asm.Arg, element launch.Type, items int) launch.Arg {
 	if parameter.Size != arg.Type.Size() {
 		arg.Kind = launch.Array
 	}
-	value := float64(min(items, 127))
+	value := float64(integer)
 	if arg.Type[0] == 'f' {
 		value = 2
 	}

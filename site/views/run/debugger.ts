@@ -16,8 +16,15 @@ const SLICE_INSTRUCTIONS = 100_000;
 const IDLE_MILLISECONDS = { unmoved: 1500, moved: 60_000 };
 const MOST_REPLAYED_INSTRUCTIONS = 1_000_000;
 
+interface Source {
+  source: string;
+  options: Options;
+}
+
 interface Setup {
   assembly: string;
+  /** What the assembly came from, if anything: IR knows the types of a kernel's arguments. */
+  origin?: Source;
   kernel: string;
   /** Empty for the launch that the emulator proposes. */
   launch: string;
@@ -50,14 +57,12 @@ export class Debugger {
 
   constructor(private readonly worker: Compiler) {}
 
-  start({ assembly, kernel, launch, options, wave }: Setup, signal: AbortSignal): void {
+  start({ assembly, origin, kernel, launch, options, wave }: Setup, signal: AbortSignal): void {
     this.stop();
     this.#enqueue(async () => {
       if (signal.aborted) return;
-      const proposal = (await this.worker.call("proposeLaunch", [assembly, kernel, options])).value;
-      this.progress.update({ proposedLaunch: proposal.text });
-      if (!launch) throwFirstError(proposal.diagnostics);
-      this.#session = [assembly, launch || proposal.text, options, wave];
+      const text = launch || (await this.#propose(origin ?? { source: assembly, options }, kernel));
+      this.#session = [assembly, text, options, wave];
       this.#released = false;
       throwFirstError((await this.worker.call("debug", this.#session)).value);
       await this.#show(true);
@@ -95,6 +100,13 @@ export class Debugger {
   close(): void {
     this.stop();
     this.worker.close();
+  }
+
+  async #propose({ source, options }: Source, kernel: string): Promise<string> {
+    const { text, diagnostics } = (await this.worker.call("proposeLaunch", [source, kernel, options])).value;
+    this.progress.update({ proposedLaunch: text });
+    throwFirstError(diagnostics);
+    return text;
   }
 
   /** Replays a session whose worker was given up, as far as the state in view. */

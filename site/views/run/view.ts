@@ -3,6 +3,7 @@
 import { excerpt } from "../../editor/excerpt";
 import type { MountView } from "../../playground/output-pane";
 import type { Playground } from "../../playground/playground";
+import { optionsOf } from "../../state/flags";
 import { latestOnly } from "../../state/latest-only";
 import { button, h } from "../../ui/dom";
 import { Debugger, type Progress } from "./debugger";
@@ -21,8 +22,9 @@ export const mount: MountView = async (panel, playground, signal) => {
 
   let shownAssembly: string | undefined;
   const restart = latestOnly(signal, (current) => {
-    const result = output.value.good?.result;
-    if (!result) return;
+    const { good } = output.value;
+    if (!good) return;
+    const { result } = good;
     const { runPasted, otherAssembly, launch } = state.value;
     const assembly = runPasted ? otherAssembly : result.assembly;
     if (assembly !== shownAssembly) {
@@ -33,7 +35,8 @@ export const mount: MountView = async (panel, playground, signal) => {
     const chosen = playground.chosenFunction();
     const kernel = chosen?.kernel && assembly.includes(chosen.name) ? chosen.name : "";
     const options = { cpu: result.cpu, waveSize: result.waveSize };
-    session.start({ assembly, kernel, launch, options, wave: waveNumber.valueAsNumber || 0 }, current);
+    const origin = runPasted ? undefined : { source: good.state.source, options: optionsOf(good.state) };
+    session.start({ assembly, origin, kernel, launch, options, wave: waveNumber.valueAsNumber || 0 }, current);
   });
 
   session.progress.watch(["wave"], () => {
