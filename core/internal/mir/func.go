@@ -85,14 +85,13 @@ type Func struct {
 	Notes diag.List
 	// Pasted is what the MIR reader keeps for the printer. It is nil unless the function was read as MIR.
 	Pasted any
-	// Liveness is the storage of package live, which passes share. It outlasts Reset.
-	Liveness any
 
 	byID          []*Block
 	numInstrs     int32
 	stringIndex   map[string]int
 	flow          Flow
 	flowIsCurrent bool
+	shared        []any
 
 	blockStore slab.Arena[Block]
 	instrs     slab.Arena[Instr]
@@ -114,6 +113,19 @@ func (f *Func) Reset(name string, t *target.Target, options Options) {
 	f.instrs.Reset()
 	f.operands.Reset()
 	f.mems.Reset()
+}
+
+// Shared returns the one value of a type that the passes over a function take turns to use, so that
+// each does not need storage of its own. What a pass leaves in it means nothing to the next. It outlasts Reset.
+func Shared[T any](f *Func) *T {
+	for _, value := range f.shared {
+		if found, ok := value.(*T); ok {
+			return found
+		}
+	}
+	made := new(T)
+	f.shared = append(f.shared, made)
+	return made
 }
 
 // Intern returns the index of a string in f.Strings, adding it if need be.

@@ -233,14 +233,6 @@ type Code struct {
 	liveness liveness
 }
 
-// Shared returns the Code that the passes over a function take turns to build.
-func Shared(f *mir.Func) *Code {
-	if f.Liveness == nil {
-		f.Liveness = new(Code)
-	}
-	return f.Liveness.(*Code)
-}
-
 // NewValue adds a value.
 func (c *Code) NewValue(info Info) Value {
 	c.Values = append(c.Values, info)

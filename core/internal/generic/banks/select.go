@@ -15,12 +15,12 @@ import (
 // Select is amdgpu-regbankselect.
 type Select struct {
 	f       *mir.Func
-	uniform uniform.Info
+	uniform *uniform.Info
 }
 
 // Run gives every generic register a bank.
 func (p *Select) Run(f *mir.Func) {
-	p.f = f
+	p.f, p.uniform = f, mir.Shared[uniform.Info](f)
 	p.uniform.Compute(f)
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {

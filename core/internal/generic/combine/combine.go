@@ -17,13 +17,14 @@ import (
 
 // Early is amdgpu-prelegalizer-combiner.
 type Early struct {
-	rewrite.Builder
+	*rewrite.Builder
 	// strides holds recent sums, each in a slot that its base and step choose.
 	strides [31]stride
 }
 
 // Run combines a function.
 func (p *Early) Run(f *mir.Func) {
+	p.Builder = mir.Shared[rewrite.Builder](f)
 	rewrite.Straighten(f)
 	clear(p.strides[:])
 	p.Builder.Run(f, p.rule)
@@ -71,17 +72,18 @@ func (p *Early) contract(in *mir.Instr) mir.Reg {
 
 // Late is amdgpu-postlegalizer-combiner.
 type Late struct {
-	rewrite.Builder
+	*rewrite.Builder
 	memory  merger
 	hoister hoister
 	sinker  sinker
 
-	uniform          uniform.Info
+	uniform          *uniform.Info
 	divergentIndices map[*mir.Instr]bool
 }
 
 // Run combines a legal function, and keeps it legal.
 func (p *Late) Run(f *mir.Func) {
+	p.Builder, p.uniform = mir.Shared[rewrite.Builder](f), mir.Shared[uniform.Info](f)
 	if foldBranches(f) {
 		rewrite.Straighten(f)
 	}

@@ -18,7 +18,7 @@ import (
 // Pass lowers temporal divergence and boolean phis.
 type Pass struct {
 	f       *mir.Func
-	uniform uniform.Info
+	uniform *uniform.Info
 	latches []*mir.Block // by cycle, for those that end in SI_LOOP
 	kept    map[escape]mir.Reg
 }
@@ -33,7 +33,7 @@ func (p *Pass) Run(f *mir.Func) {
 	if f.Has&mir.DivergenceLowered != 0 {
 		return
 	}
-	p.f = f
+	p.f, p.uniform = f, mir.Shared[uniform.Info](f)
 	cycles := &f.Flow().Cycles
 	p.latches = append(p.latches[:0], make([]*mir.Block, len(cycles.All))...)
 	loops, regions := false, false

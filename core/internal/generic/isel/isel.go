@@ -26,7 +26,7 @@ type Pass struct {
 	mir.Builder
 	t     *target.Target
 	flow  *mir.Flow
-	known knownbits.Table
+	known *knownbits.Table
 
 	// These are indexed by the registers that the function came with.
 	generic []*mir.Instr // the definition before selection
@@ -48,6 +48,7 @@ type Pass struct {
 // Run selects a function.
 func (p *Pass) Run(f *mir.Func) {
 	p.Builder, p.t, p.flow = mir.Builder{F: f}, f.Target, f.Flow()
+	p.known = mir.Shared[knownbits.Table](f)
 	p.known.Compute(f)
 	p.uses = f.CountUses(p.uses)
 	p.needed = slab.Zeroed(p.needed, len(f.Regs))

@@ -25,7 +25,7 @@ import (
 
 // Pass is the legalizer.
 type Pass struct {
-	rewrite.Builder
+	*rewrite.Builder
 
 	intrinsics intrinsic.Lowerer
 	lists      slab.Arena[mir.Reg]
@@ -39,6 +39,7 @@ type Pass struct {
 
 // Run legalizes a function.
 func (p *Pass) Run(f *mir.Func) {
+	p.Builder = mir.Shared[rewrite.Builder](f)
 	p.lists.Reset()
 	p.fields, p.splits, p.phiParts = p.fields[:0], p.splits[:0], p.phiParts[:0]
 	expandLoops(f)
@@ -47,12 +48,13 @@ func (p *Pass) Run(f *mir.Func) {
 	p.Walk(f, p.legalize)
 	p.completePhis()
 	p.Finish()
+	f.Compact()
 	f.Has |= mir.Legalized
 }
 
 func (p *Pass) legalize(in *mir.Instr) {
 	if in.IsIntrinsic() {
-		p.intrinsics.Lower(&p.Builder, in)
+		p.intrinsics.Lower(p.Builder, in)
 		return
 	}
 	if int(in.Op) >= len(rules) || rules[in.Op].lower == nil {

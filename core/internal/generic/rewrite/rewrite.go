@@ -20,7 +20,7 @@ type Builder struct {
 	// Flags are given to the instructions that the builder makes.
 	Flags mir.Flags
 	// Known covers every register that the walk has met.
-	Known knownbits.Table
+	Known *knownbits.Table
 
 	rule    func(*mir.Instr)
 	flow    *mir.Flow
@@ -43,6 +43,7 @@ func (b *Builder) Walk(f *mir.Func, rule func(*mir.Instr)) {
 	b.Builder, b.rule, b.flow = mir.Builder{F: f}, rule, f.Flow()
 	b.forward = slab.Zeroed(b.forward, len(f.Regs))
 	b.uses, b.counted = f.CountUses(b.uses), len(f.Regs)
+	b.Known = mir.Shared[knownbits.Table](f)
 	b.Known.Reset(f)
 	b.numbers.reset(f)
 	for _, block := range f.Blocks {

@@ -26,7 +26,7 @@ import (
 type Pass struct {
 	f       *mir.Func
 	flow    *mir.Flow
-	uniform uniform.Info
+	uniform *uniform.Info
 	nodes   []node // by block
 	sweeper rewrite.Sweeper
 	undefs  map[mir.Type]mir.Reg
@@ -64,6 +64,7 @@ func (p *Pass) Run(f *mir.Func) {
 		return
 	}
 	p.f, p.nodes, p.truths, p.stamp = f, p.nodes[:0], [2]mir.Reg{}, 0
+	p.uniform = mir.Shared[uniform.Info](f)
 	if p.undefs == nil {
 		p.undefs = map[mir.Type]mir.Reg{}
 	}

@@ -42,7 +42,7 @@ type Pass struct {
 
 // Run allocates a function.
 func (p *Pass) Run(f *mir.Func) {
-	p.code = live.Shared(f)
+	p.code = mir.Shared[live.Code](f)
 	p.normalize(f)
 	p.files.survey(f)
 	for !p.findHomes(f) {

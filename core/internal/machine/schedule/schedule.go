@@ -54,7 +54,7 @@ func (a pressure) within(limit pressure) bool {
 
 // Run schedules a function.
 func (p *Pass) Run(f *mir.Func) {
-	p.f, p.code = f, live.Shared(f)
+	p.f, p.code = f, mir.Shared[live.Code](f)
 	p.code.Build(f, new(mir.UnitSet))
 	p.code.Analyze(false)
 	p.builder.build(p)
