@@ -22,6 +22,10 @@ func (p *Pass) elementAddress(in *ir.Inst, args []ir.Value) mir.Reg {
 	if in.Flags&ir.NUSW != 0 {
 		scaling |= mir.NoSignedWrap
 	}
+	// The constant goes last, so an address on the way is sure to be in bounds only if there is one step.
+	if in.Flags&ir.InBounds != 0 && len(args) == 2 {
+		flags |= mir.InBounds
+	}
 	address := p.broadcast(t.Lanes(), p.reg(args[0]))
 	offset := p.module.WalkIndices(in.Elem, args[1:], func(index ir.Value, stride uint64) {
 		step := p.resize(isa.G_SEXT, width, p.broadcast(t.Lanes(), p.reg(index)))
@@ -37,10 +41,6 @@ func (p *Pass) elementAddress(in *ir.Inst, args []ir.Value) mir.Reg {
 	})
 	if offset == 0 {
 		return address
-	}
-	// The constant goes last, so the address before it is in bounds only if it is the only step.
-	if in.Flags&ir.InBounds != 0 && len(args) == 2 {
-		flags |= mir.InBounds
 	}
 	return p.flag(p.same(isa.G_PTR_ADD, address, p.splat(withElem(t, width), int64(offset))), flags)
 }

@@ -13,8 +13,11 @@ func (p *Early) address(in *mir.Instr) mir.Reg {
 	if _, ok := p.ConstOf(offset); ok || t.IsVector() || t.Bits() > 64 {
 		return 0
 	}
-	// The register of a flat or private access must itself be a sensible address.
-	if t.Space() == target.FlatSpace || t.Space() == target.PrivateSpace && !p.Known.NonNegative(offset) {
+	if t.Space() == target.FlatSpace {
+		return p.flatAddress(in)
+	}
+	// The register of a private access must itself be a sensible address.
+	if t.Space() == target.PrivateSpace && !p.Known.NonNegative(offset) {
 		return 0
 	}
 	if start, ok := p.ConstOf(base); ok && t.Bits() == 32 {
@@ -31,6 +34,36 @@ func (p *Early) address(in *mir.Instr) mir.Reg {
 		return 0
 	}
 	return p.Same(isa.G_PTR_ADD, p.Same(isa.G_PTR_ADD, base, rest), p.Const(p.Type(offset), constant))
+}
+
+// flatAddress is address for a flat pointer, whose constant an instruction can take only if the rest lies
+// in the same aperture. It does if the whole sum stays in its object and no term is negative.
+func (p *Early) flatAddress(in *mir.Instr) mir.Reg {
+	base, offset := in.Reg(1), in.Reg(2)
+	rest, constant := p.takeConstant(offset, isa.G_ANYEXT, 6)
+	if constant == 0 {
+		return 0
+	}
+	var flags mir.Flags
+	if constant > 0 && p.Known.NonNegative(rest) {
+		flags = in.Flags & mir.InBounds
+	}
+	return p.Flagged(flags, isa.G_PTR_ADD, p.Flagged(flags, isa.G_PTR_ADD, base, rest), p.Const(p.Type(offset), constant))
+}
+
+// integerAddress makes a pointer sum of a global address that was summed as an integer.
+func (p *Early) integerAddress(in *mir.Instr) mir.Reg {
+	t, sum := p.Type(in.Dst()), p.Def(in.Reg(1), isa.G_ADD)
+	if sum == nil || t.IsVector() || t.Space() != target.GlobalSpace && t.Space() != target.ConstantSpace || p.Type(in.Reg(1)) != mir.S64 {
+		return 0
+	}
+	_, constant := p.ConstOf(sum.Reg(2))
+	for i := 1; i <= 2; i++ {
+		if constant || p.Def(sum.Reg(i), isa.G_PTRTOINT) != nil {
+			return p.Same(isa.G_PTR_ADD, p.Cast(t, sum.Reg(i)), sum.Reg(3-i))
+		}
+	}
+	return 0
 }
 
 // takeConstant finds the constant term of a value that is about to be extended to 64 bits in some way:

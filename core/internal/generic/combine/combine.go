@@ -40,34 +40,16 @@ func (p *Early) rule(in *mir.Instr) {
 		r = p.address(in)
 	case isa.G_ADD:
 		r = p.nextStride(in)
-	case isa.G_FADD, isa.G_FSUB:
-		r = p.contract(in)
+	case isa.G_INTTOPTR:
+		r = p.integerAddress(in)
+	case isa.G_FADD, isa.G_FSUB, isa.G_FMUL:
+		if r = p.negation(in); r == 0 && in.Op != isa.G_FMUL {
+			r = p.contract(in)
+		}
 	}
 	if r != 0 {
 		p.Replace(in, r)
 	}
-}
-
-// contract fuses a product into a sum. An unfused multiply-add rounds twice, so it needs no permission.
-func (p *Early) contract(in *mir.Instr) mir.Reg {
-	op := p.F.MultiplyAdd(p.Type(in.Dst()))
-	if op == 0 || op == isa.G_FMA && in.Flags&mir.AllowContract == 0 {
-		return 0
-	}
-	for i := 1; i <= 2; i++ {
-		product, addend := p.Def(in.Reg(i), isa.G_FMUL), in.Reg(3-i)
-		if product == nil || !p.OneUse(in.Reg(i)) || !p.F.CanMove(product) || op == isa.G_FMA && product.Flags&mir.AllowContract == 0 {
-			continue
-		}
-		factor := product.Reg(1)
-		if in.Op == isa.G_FSUB && i == 1 {
-			addend = p.Same(isa.G_FNEG, addend)
-		} else if in.Op == isa.G_FSUB {
-			factor = p.Same(isa.G_FNEG, factor)
-		}
-		return p.Same(op, factor, product.Reg(2), addend)
-	}
-	return 0
 }
 
 // Late is amdgpu-postlegalizer-combiner.

@@ -3,6 +3,7 @@ package isel
 import (
 	"math"
 
+	"github.com/gfxc/gfxc/core/internal/generic/rules"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -64,6 +65,9 @@ func (p *Pass) changeSign(in *mir.Instr) {
 	if p.isScalar(dst) && !p.isScalar(x) {
 		x, mods = in.Reg(1), isa.ModNeg<<toIndex(in.Op == isa.G_FABS)
 	}
+	if product := p.absorbable(x, isa.G_FMUL); product != nil && x == in.Reg(1) && mods == isa.ModNeg && p.negateProduct(dst, product) {
+		return
+	}
 	bits := int64(math.MinInt32)
 	if t == mir.S16 {
 		bits = 0x8000
@@ -98,6 +102,18 @@ func (p *Pass) changeSign(in *mir.Instr) {
 		change(r, p.half(x, i))
 		return mir.Use(r)
 	})
+}
+
+// negateProduct selects a product with one factor negated. That rounds alike unless the rounding is directed.
+func (p *Pass) negateProduct(dst mir.Reg, product *mir.Instr) bool {
+	if p.isScalar(dst) || p.isScalar(product.Dst()) || p.typeOf(dst).IsVector() || !p.F.CanMove(product) {
+		return false
+	}
+	op := rules.Find(p.F, product).Vector.For(p.t)
+	x, y := p.sourceFor(op, isa.Src0, product.Reg(1)), p.sourceFor(op, isa.Src1, product.Reg(2))
+	x.mods ^= isa.ModNeg
+	p.valuOf(op, dst, 0, x, y)
+	return true
 }
 
 // canonicalize quiets a NaN and flushes a denormal. A maximum does both, except that older chips never

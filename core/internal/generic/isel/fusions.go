@@ -39,6 +39,14 @@ var fusions = [...]struct {
 	{isa.G_FMAXNUM_IEEE, isa.G_FMAXNUM_IEEE, mir.S16, isa.V_MAX3_F16_e64},
 	{isa.G_FMAXNUM_IEEE, isa.G_FMINNUM_IEEE, mir.S32, isa.V_MINMAX_F32_e64},
 	{isa.G_FMINNUM_IEEE, isa.G_FMAXNUM_IEEE, mir.S32, isa.V_MAXMIN_F32_e64},
+	{isa.G_FMINIMUM, isa.G_FMINIMUM, mir.S32, isa.V_MINIMUM3_F32_e64},
+	{isa.G_FMINIMUM, isa.G_FMINIMUM, mir.S16, isa.V_MINIMUM3_F16_e64},
+	{isa.G_FMINIMUM, isa.G_FMINIMUM, mir.V2S16, isa.V_PK_MINIMUM3_F16},
+	{isa.G_FMINIMUM, isa.G_FMAXIMUM, mir.S32, isa.V_MAXIMUMMINIMUM_F32_e64},
+	{isa.G_FMAXIMUM, isa.G_FMAXIMUM, mir.S32, isa.V_MAXIMUM3_F32_e64},
+	{isa.G_FMAXIMUM, isa.G_FMAXIMUM, mir.S16, isa.V_MAXIMUM3_F16_e64},
+	{isa.G_FMAXIMUM, isa.G_FMAXIMUM, mir.V2S16, isa.V_PK_MAXIMUM3_F16},
+	{isa.G_FMAXIMUM, isa.G_FMINIMUM, mir.S32, isa.V_MINIMUMMAXIMUM_F32_e64},
 }
 
 // fuse selects one instruction for two, unless its operands would then need a move.

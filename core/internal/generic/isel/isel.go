@@ -262,6 +262,9 @@ func (p *Pass) byRule(in *mir.Instr, sources ...mir.Reg) {
 	if rule.Flags&rules.Reversed != 0 {
 		sources[0], sources[1] = sources[1], sources[0]
 	}
+	if rule.Flags&rules.Repeated != 0 {
+		sources = append(sources, sources[1])
+	}
 	selected := p.valu(rule.Vector, in.Dst(), sources...)
 	if rule.Flags&rules.Clamped != 0 {
 		selected.Set(isa.Clamp, 1)

@@ -15,6 +15,8 @@ func (p *Pass) move(dst mir.Reg, o mir.Operand) *mir.Instr {
 	switch {
 	case o == undefined:
 		in = p.Emit(isa.IMPLICIT_DEF, mir.Def(dst))
+	case dwords > 2 && bank.IsVector() && p.isConstantTuple(o):
+		return p.sequence(dst, dwords, func(i int) mir.Operand { return p.half(o.Reg, o.Sub.Offset()+i) })
 	case o.Kind == mir.KindReg:
 		in = p.Copy(dst, o)
 	case dwords > 2 || dwords == 2 && bank == mir.AGPR:
@@ -36,6 +38,19 @@ func (p *Pass) move(dst mir.Reg, o mir.Operand) *mir.Instr {
 	}
 	p.finish(in)
 	return in
+}
+
+// isConstantTuple reports whether an operand is in a scalar tuple of constants, which need not be made to be copied.
+func (p *Pass) isConstantTuple(o mir.Operand) bool {
+	if !p.isOld(o.Reg) || !p.isScalar(o.Reg) {
+		return false
+	}
+	for i := range p.F.Dwords(o) {
+		if !p.half(o.Reg, o.Sub.Offset()+i).IsImm() {
+			return false
+		}
+	}
+	return true
 }
 
 // fresh returns a new register of a bank that holds an operand.

@@ -226,6 +226,9 @@ func (p *Pass) relocate(op isa.Op, slot isa.Operand, k int, o mir.Operand, kept 
 	case slot.Files&isa.VGPR == 0:
 		return p.inRegister(mir.AGPR, dwords, o)
 	}
+	if def := p.F.DefOf(o.Reg); def.Is(isa.S_MOV_B64_IMM_PSEUDO) && o.Sub.IsWhole() {
+		o = def.Ops[1] // a constant's VGPRs are shared, and a copy's are not
+	}
 	return p.inRegister(mir.VGPR, dwords, o)
 }
 

@@ -198,14 +198,14 @@ func (p *Pass) elementNeverSignals(x mir.Reg, offset int, t mir.Type, depth int)
 func (p *Pass) minimumMaximum(in *mir.Instr) mir.Reg {
 	t, x, y := p.Type(in.Dst()), in.Reg(1), in.Reg(2)
 	switch {
-	case p.has(target.IEEEMinimumMaximum):
+	case p.has(target.IEEEMinimumMaximum), (t == mir.S32 || t == mir.V2S16) && p.has(target.Minimum3F32):
 		return 0
 	case in.Flags&mir.NoNaNs != 0:
 		return p.Same(p.minMaxOp(in.Op), x, y)
-	case t == mir.S32 && p.has(target.Minimum3F32) && in.Op == isa.G_FMINIMUM:
-		return p.Instruction(isa.V_MINIMUM3_F32_e64, t, x, y, y)
-	case t == mir.S32 && p.has(target.Minimum3F32):
-		return p.Instruction(isa.V_MAXIMUM3_F32_e64, t, x, y, y)
+	case t == mir.V2S16:
+		return p.eachElement(in, 1)
+	case t == mir.S16 && p.has(target.Minimum3F32):
+		return p.slice(p.Same(in.Op, p.Join(mir.V2S16, x, x), p.Join(mir.V2S16, y, y)), 0, 1)
 	}
 	f := formatOf(t)
 	return p.Select(p.Compare(mir.ORD, x, y), p.Same(p.minMaxOp(in.Op), x, y), p.Const(t, f.infinity()|f.quietBit()))

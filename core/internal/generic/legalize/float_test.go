@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -108,6 +109,21 @@ var floatOps = []struct {
 	{"minimumnum", call("minimumnum", two), 0, leastNumber},
 	{"minimum", call("minimum", two), 0, func(a, b, _ float64) float64 { return min(a, b) }},
 	{"maximum", call("maximum", two), 0, func(a, b, _ float64) float64 { return max(a, b) }},
+	{"minimum3", "%x = call $T @llvm.minimum($T %a, $T %b)\n  %r = call $T @llvm.minimum($T %c, $T %x)", 0, func(a, b, c float64) float64 {
+		return min(a, b, c)
+	}},
+	{"minimummaximum", "%x = call $T @llvm.minimum($T %a, $T %b)\n  %r = call $T @llvm.maximum($T %x, $T %c)", 0, func(a, b, c float64) float64 {
+		return max(min(a, b), c)
+	}},
+	{"maximumminimum", "%x = call $T @llvm.maximum($T %a, $T %b)\n  %r = call $T @llvm.minimum($T %x, $T %c)", 0, func(a, b, c float64) float64 {
+		return min(max(a, b), c)
+	}},
+	{"atleastseven", "%r = call $T @llvm.maximum($T %a, $T $7)", 0, unary(func(a float64) float64 { return max(a, 7) })},
+	{"subtractfromzero", "%r = fsub $T $-0, %a", 0, unary(func(a float64) float64 { return -a })},
+	{"timesminusone", "%r = fmul $T %a, $-1", 0, unary(func(a float64) float64 { return -a })},
+	{"negproduct", "%x = call $T @llvm.fabs($T %a)\n  %y = fmul $T %x, %b\n  %r = fneg $T %y", 0, func(a, b, _ float64) float64 {
+		return -(math.Abs(a) * b)
+	}},
 	{"floor", call("floor", one), 0, unary(math.Floor)},
 	{"ceil", call("ceil", one), 0, unary(math.Ceil)},
 	{"trunc", call("trunc", one), 0, unary(math.Trunc)},
@@ -123,6 +139,11 @@ var floatOps = []struct {
   %r = call $T @llvm.ldexp($T %f, $I %e)`, 0, unary(func(a float64) float64 { return a })},
 	{"roughdiv", arithmetic("fdiv") + ", !fpmath !{float 2.5}", 3, quotient},
 	{"roughsqrt", call("sqrt", one) + ", !fpmath !{float 2.5}", 2, unary(math.Sqrt)},
+	{"roughseventh", "%r = fdiv $T %a, $7, !fpmath !{float 2.5}", 2, unary(func(a float64) float64 { return a / 7 })},
+	{"roughinverse", "%r = fdiv $T $-1, %a, !fpmath !{float 2.5}", 2, unary(func(a float64) float64 { return -1 / a })},
+	{"roughrsq", "%x = call contract $T @llvm.sqrt($T %a)\n  %r = fdiv contract $T $1, %x, !fpmath !{float 2.5}", 2, unary(func(a float64) float64 {
+		return 1 / math.Sqrt(a)
+	})},
 	{"exp2", call("exp2", one), 1, unary(math.Exp2)},
 	{"exp", call("exp", one), 2, unary(math.Exp)},
 	{"exp10", call("exp10", one), 2, unary(func(a float64) float64 { return math.Pow(10, a) })},
@@ -141,7 +162,8 @@ func floatTrial(name, body string, s shape, ulps int64, want func(a, b, c float6
 		}
 		return v
 	}
-	body = strings.NewReplacer("$1", constant("1.0"), "$4", constant("4.0"), "$I", s.ints(32).String()).Replace(body)
+	body = strings.NewReplacer("$1", constant("1.0"), "$4", constant("4.0"), "$7", constant("7.0"),
+		"$-0", constant("-0.0"), "$-1", constant("-1.0"), "$I", s.ints(32).String()).Replace(body)
 	c := elementwise(name, body, s, []shape{s, s, s}, func(random *rand.Rand) ([]*big.Int, *big.Int) {
 		row := []*big.Int{draw(random), draw(random), draw(random)}
 		if name == "copysign" && math.IsNaN(decode(row[1], s.bits)) {
@@ -174,7 +196,7 @@ func flush(x float64) float64 {
 
 func TestFlushedFloats(t *testing.T) {
 	for _, op := range floatOps {
-		if op.name != "fdiv" && op.name != "roughdiv" && op.name != "sqrt" && op.name != "log" {
+		if !slices.Contains([]string{"fdiv", "roughdiv", "sqrt", "log", "roughrsq", "subtractfromzero"}, op.name) {
 			continue
 		}
 		want := func(a, b, c float64) float64 { return flush(op.want(flush(a), flush(b), c)) }

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	cpus    = flag.String("cpus", "gfx600,gfx803,gfx900,gfx942,gfx1100,gfx1201", "the processors to test")
+	cpus    = flag.String("cpus", "gfx600,gfx803,gfx900,gfx942,gfx950,gfx1100,gfx1201", "the processors to test")
 	samples = flag.Int("samples", 64, "inputs for each case, a multiple of 64")
 	every   = flag.Bool("every", false, "run each case on every processor, and not on one that its name picks")
 )

@@ -35,6 +35,8 @@ type Pass struct {
 	isTuplePhi []bool
 	phis       []*mir.Instr
 	phiParts   []phiPart
+	// radicands has the operand of each square root that may be fused with a division.
+	radicands map[mir.Reg]mir.Reg
 }
 
 // Run legalizes a function.
@@ -42,6 +44,9 @@ func (p *Pass) Run(f *mir.Func) {
 	p.Builder = mir.Shared[rewrite.Builder](f)
 	p.lists.Reset()
 	p.fields, p.splits, p.phiParts = p.fields[:0], p.splits[:0], p.phiParts[:0]
+	if clear(p.radicands); p.radicands == nil {
+		p.radicands = map[mir.Reg]mir.Reg{}
+	}
 	expandLoops(f)
 	p.findTuplePhis(f)
 	p.intrinsics.Reset(f)

@@ -12,15 +12,18 @@ func (p *Pass) floatDivide(in *mir.Instr) mir.Reg {
 	t, x, y := p.Type(in.Dst()), in.Reg(1), in.Reg(2)
 	if d, ok := p.normalOf(y); ok {
 		fraction, exponent := math.Frexp(math.Abs(d))
-		if exponent < formatOf(t).bias && (fraction == 0.5 || in.Flags&(mir.AllowReciprocal|mir.ApproxFunc) != 0) {
+		if exponent < formatOf(t).bias && (fraction == 0.5 || in.Flags&(mir.AllowReciprocal|mir.ApproxFunc|mir.LowAccuracy) != 0) {
 			return p.Same(isa.G_FMUL, x, p.float(t, 1/d))
 		}
 	}
-	approximate := in.Flags&mir.ApproxFunc != 0
+	numerator, _ := p.normalOf(x)
+	approximate, rough, isInverse := in.Flags&mir.ApproxFunc != 0, in.Flags&mir.LowAccuracy != 0, math.Abs(numerator) == 1
+	hasHalves, isRoot := t == mir.S16 && !p.lacksHalves(t), p.radicand(y, in.Flags) != 0
 	switch {
 	case approximate && p.lacksHalves(t):
 		return p.throughFloat(in, mir.S32)
-	case approximate && t == mir.S32, t == mir.S16 && !p.lacksHalves(t) && (approximate || in.Flags&mir.AllowReciprocal != 0):
+	case t == mir.S32 && (approximate || isInverse && rough && isRoot),
+		hasHalves && (approximate || in.Flags&mir.AllowReciprocal != 0 || isInverse && (rough || isRoot)):
 		return p.times(x, p.approximateInverse(y, in.Flags))
 	}
 	p.exactly()
@@ -29,7 +32,7 @@ func (p *Pass) floatDivide(in *mir.Instr) mir.Reg {
 		return p.divideHalves(x, y)
 	case approximate:
 		return p.divideUnscaled(x, y)
-	case t == mir.S32 && in.Flags&mir.LowAccuracy != 0:
+	case t == mir.S32 && rough:
 		return p.divideRoughly(x, y)
 	}
 	return p.divideExactly(x, y)
@@ -46,15 +49,26 @@ func (p *Pass) times(x, inverse mir.Reg) mir.Reg {
 	return p.Same(isa.G_FMUL, x, inverse)
 }
 
-func (p *Pass) approximateInverse(y mir.Reg, flags mir.Flags) mir.Reg {
-	t := p.Type(y)
-	f := formatOf(t)
-	if root := p.Def(y, f.sqrt); root != nil && root.Flags&flags&mir.AllowContract != 0 {
-		if source := root.Operand(isa.Src0); source.IsUse() && root.Field(isa.Src0Mods) == 0 {
-			return p.Instruction(f.rsq, t, source.Reg)
-		}
+// radicand returns what a divisor is the square root of, if the two operations may be fused, or else 0.
+func (p *Pass) radicand(y mir.Reg, flags mir.Flags) mir.Reg {
+	if flags&mir.AllowContract == 0 {
+		return 0
 	}
-	return p.Instruction(f.rcp, t, y)
+	return p.radicands[y]
+}
+
+func (p *Pass) approximateInverse(y mir.Reg, flags mir.Flags) mir.Reg {
+	t, x := p.Type(y), p.radicand(y, flags)
+	f := formatOf(t)
+	switch {
+	case x == 0:
+		return p.Instruction(f.rcp, t, y)
+	case p.Def(y, f.sqrt) != nil || !p.mayBeDenormal(x):
+		return p.Instruction(f.rsq, t, x)
+	}
+	p.exactly()
+	small := p.floatIs(mir.OLT, x, 0x1p-126)
+	return p.scaleIf(small, p.Instruction(f.rsq, t, p.scaleIf(small, x, 24)), 12)
 }
 
 // divideHalves refines a float quotient once, which brings it within 2^-24 or so. A quotient of halves is
@@ -62,7 +76,7 @@ func (p *Pass) approximateInverse(y mir.Reg, flags mir.Flags) mir.Reg {
 func (p *Pass) divideHalves(x, y mir.Reg) mir.Reg {
 	x, y = p.Op(isa.G_FPEXT, mir.S32, x), p.Op(isa.G_FPEXT, mir.S32, y)
 	inverse := p.Instruction(isa.V_RCP_F32_e64, mir.S32, y)
-	quotient := p.Same(isa.G_FMUL, x, inverse)
+	quotient := p.times(x, inverse)
 	quotient = p.fma(p.fma(p.fneg(y), quotient, x), inverse, quotient)
 	return p.Op(isa.G_FPTRUNC, mir.S16, p.Instruction(isa.V_DIV_FIXUP_F32_e64, mir.S32, quotient, y, x))
 }
@@ -190,6 +204,14 @@ func (p *Pass) approximateRemainder(in *mir.Instr) mir.Reg {
 }
 
 func (p *Pass) squareRoot(in *mir.Instr) mir.Reg {
+	root := p.expandRoot(in)
+	if in.Flags&mir.AllowContract != 0 {
+		p.radicands[root] = in.Reg(1)
+	}
+	return root
+}
+
+func (p *Pass) expandRoot(in *mir.Instr) mir.Reg {
 	t, x := p.Type(in.Dst()), in.Reg(1)
 	rough := in.Flags&mir.LowAccuracy != 0
 	if t == mir.S16 || t == mir.S32 && (in.Flags&mir.ApproxFunc != 0 || rough && !p.mayBeDenormal(x)) {

@@ -27,6 +27,8 @@ const (
 	Reversed Flags = 1 << iota
 	// Clamped instructions saturate by their clamp bit.
 	Clamped
+	// Repeated instructions have three sources, and take the second twice.
+	Repeated
 )
 
 const (
@@ -101,12 +103,16 @@ var table = [...]Rule{
 	{isa.G_FMAXNUM_IEEE, v2s16, v2s16, 0, isa.V_PK_MAX_F16, 0},
 	{isa.G_FMINIMUM, s16, s16, isa.S_MINIMUM_F16, isa.V_MINIMUM_F16_e64, 0},
 	{isa.G_FMINIMUM, s32, s32, isa.S_MINIMUM_F32, isa.V_MINIMUM_F32_e64, 0},
+	{isa.G_FMINIMUM, s32, s32, 0, isa.V_MINIMUM3_F32_e64, Repeated},
 	{isa.G_FMINIMUM, s64, s64, 0, isa.V_MINIMUM_F64_e64, 0},
 	{isa.G_FMINIMUM, v2s16, v2s16, 0, isa.V_PK_MINIMUM_F16, 0},
+	{isa.G_FMINIMUM, v2s16, v2s16, 0, isa.V_PK_MINIMUM3_F16, Repeated},
 	{isa.G_FMAXIMUM, s16, s16, isa.S_MAXIMUM_F16, isa.V_MAXIMUM_F16_e64, 0},
 	{isa.G_FMAXIMUM, s32, s32, isa.S_MAXIMUM_F32, isa.V_MAXIMUM_F32_e64, 0},
+	{isa.G_FMAXIMUM, s32, s32, 0, isa.V_MAXIMUM3_F32_e64, Repeated},
 	{isa.G_FMAXIMUM, s64, s64, 0, isa.V_MAXIMUM_F64_e64, 0},
 	{isa.G_FMAXIMUM, v2s16, v2s16, 0, isa.V_PK_MAXIMUM_F16, 0},
+	{isa.G_FMAXIMUM, v2s16, v2s16, 0, isa.V_PK_MAXIMUM3_F16, Repeated},
 	{isa.G_FSUB, s16, s16, isa.S_SUB_F16, isa.V_SUB_F16_e64, 0},
 	{isa.G_FSUB, s32, s32, isa.S_SUB_F32, isa.V_SUB_F32_e64, 0},
 	{isa.G_FMA, s16, s16, isa.S_FMAC_F16, isa.V_FMA_F16_gfx9_e64, 0},

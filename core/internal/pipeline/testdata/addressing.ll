@@ -93,3 +93,19 @@ define i32 @frozen_index(ptr addrspace(1) %in, i32 %x) {
   %v = load i32, ptr addrspace(1) %p
   ret i32 %v
 }
+
+; An address that is summed as an integer still has a base and an offset.
+; CHECK-LABEL: {{^}}integer_address:
+; GFX9: global_load_dword v{{[0-9]+}}, v{{[0-9]+}}, s[{{[0-9:]+}}] offset:128
+define amdgpu_kernel void @integer_address(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %t = call i32 @llvm.amdgcn.workitem.id.x()
+  %wide = zext i32 %t to i64
+  %bytes = shl i64 %wide, 2
+  %base = ptrtoint ptr addrspace(1) %in to i64
+  %sum = add i64 %bytes, %base
+  %past = add i64 %sum, 128
+  %p = inttoptr i64 %past to ptr addrspace(1)
+  %v = load i32, ptr addrspace(1) %p
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
