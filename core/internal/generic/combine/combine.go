@@ -20,6 +20,8 @@ type Early struct {
 	*rewrite.Builder
 	// strides holds recent sums, each in a slot that its base and step choose.
 	strides [31]stride
+	// cells holds recent addresses, likewise by base and index.
+	cells [31]cell
 }
 
 // Run combines a function.
@@ -27,6 +29,7 @@ func (p *Early) Run(f *mir.Func) {
 	p.Builder = mir.Shared[rewrite.Builder](f)
 	rewrite.Straighten(f)
 	clear(p.strides[:])
+	clear(p.cells[:])
 	p.Builder.Run(f, p.rule)
 	if foldBranches(f) {
 		rewrite.Straighten(f)
@@ -37,9 +40,13 @@ func (p *Early) rule(in *mir.Instr) {
 	var r mir.Reg
 	switch in.Op {
 	case isa.G_PTR_ADD:
-		r = p.address(in)
+		if r = p.nextRow(in); r == 0 {
+			r = p.address(in)
+		}
 	case isa.G_ADD:
 		r = p.nextStride(in)
+	case isa.G_PHI:
+		r = p.twinCounter(in)
 	case isa.G_INTTOPTR:
 		r = p.integerAddress(in)
 	case isa.G_FADD, isa.G_FSUB, isa.G_FMUL:

@@ -1,6 +1,7 @@
 package combine
 
 import (
+	"github.com/gfxc/gfxc/core/internal/generic/rewrite"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
@@ -17,19 +18,41 @@ func (p *Late) exitTest(in *mir.Instr) mir.Reg {
 		cycles.Contains(cycles.Of(counter.Block.ID), bound.Block.ID) || cycles.Of(in.Block.ID) != cycles.Of(counter.Block.ID) {
 		return 0
 	}
-	latch := counter.IncomingIndex(in.Block)
-	if latch == 0 {
+	if counter.IncomingIndex(in.Block) == 0 {
 		return 0
 	}
-	step := p.Def(p.Resolve(counter.Reg(latch)), isa.G_ADD)
-	if step == nil || p.Resolve(step.Reg(1)) != counter.Dst() {
-		return 0
-	}
-	stride, constant := p.ConstOf(p.Resolve(step.Reg(2)))
+	stride, constant := stepOf(p.Builder, counter, in.Block)
 	if !constant {
 		return 0
 	}
 	return p.Compare(in.Predicate(), p.With(isa.G_ADD, counter.Dst(), stride), p.With(isa.G_ADD, in.Reg(3), stride))
+}
+
+// stepOf returns the constant that a loop adds to a phi.
+func stepOf(b *rewrite.Builder, counter *mir.Instr, latch *mir.Block) (int64, bool) {
+	sum := b.Def(b.Resolve(counter.Incoming(latch).Reg), isa.G_ADD)
+	if sum == nil || b.Resolve(sum.Reg(1)) != counter.Dst() {
+		return 0, false
+	}
+	return b.ConstOf(b.Resolve(sum.Reg(2)))
+}
+
+// twinCounter returns an earlier phi that counts as this one does, or 0. Unrolling leaves such a pair.
+func (p *Early) twinCounter(phi *mir.Instr) mir.Reg {
+	const mostTried = 16
+	if len(phi.Ops) != 5 || !phi.Prev.IsPhi() || !p.Type(phi.Dst()).IsScalar() {
+		return 0
+	}
+	for i := range 2 {
+		latch, before := phi.Block.Preds[i], phi.Block.Preds[1-i]
+		step, counts := stepOf(p.Builder, phi, latch)
+		for twin, left := phi.Prev, mostTried; counts && twin != nil && left > 0; twin, left = twin.Prev, left-1 {
+			if own, ok := stepOf(p.Builder, twin, latch); ok && own == step && twin.Incoming(before).Reg == phi.Incoming(before).Reg {
+				return twin.Dst()
+			}
+		}
+	}
+	return 0
 }
 
 // stride is a sum base + step * count that a block has computed.

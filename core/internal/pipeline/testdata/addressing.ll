@@ -109,3 +109,27 @@ define amdgpu_kernel void @integer_address(ptr addrspace(1) %in, ptr addrspace(1
   store i32 %v, ptr addrspace(1) %out
   ret void
 }
+
+; A loop that goes down a matrix adds its pitch, and does not multiply by it.
+; CHECK-LABEL: {{^}}down_a_column:
+; CHECK: {{^}}.LBB
+; CHECK-NOT: {{mul|mad}}
+; CHECK: s_cbranch
+define amdgpu_kernel void @down_a_column(ptr addrspace(1) %p, i64 %pitch, i64 %rows) {
+entry:
+  br label %loop
+loop:
+  %row = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %index = mul i64 %row, %pitch
+  %at = getelementptr i32, ptr addrspace(1) %p, i64 %index
+  store i32 0, ptr addrspace(1) %at
+  %below = or disjoint i64 %row, 1
+  %second = mul i64 %below, %pitch
+  %under = getelementptr i32, ptr addrspace(1) %p, i64 %second
+  store i32 1, ptr addrspace(1) %under
+  %next = add i64 %row, 2
+  %done = icmp eq i64 %next, %rows
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}

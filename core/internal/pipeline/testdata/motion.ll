@@ -65,3 +65,23 @@ define <2 x float> @stays_in_its_rounding_mode(float %a, float %b) strictfp {
   %both = insertelement <2 x float> %one, float %down, i32 1
   ret <2 x float> %both
 }
+
+; Two counters with one start and one step are the same counter.
+; CHECK-LABEL: {{^}}twin_counters:
+; CHECK: s_add_i32
+; CHECK-NOT: s_add_i32
+; CHECK: s_cbranch
+define amdgpu_kernel void @twin_counters(ptr addrspace(1) %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %loop ]
+  %count = phi i32 [ 0, %entry ], [ %count.next, %loop ]
+  store volatile i32 %i, ptr addrspace(1) %p
+  %i.next = add nuw nsw i32 %i, 4
+  %count.next = add i32 %count, 4
+  %done = icmp eq i32 %count.next, %n
+  br i1 %done, label %end, label %loop
+end:
+  ret void
+}
