@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gfxc/gfxc/core/internal/crosscheck"
@@ -50,6 +51,7 @@ type tally struct {
 	sync.Mutex
 	checked, failed int
 	kinds           map[string]int
+	leftOut         atomic.Int64
 }
 
 func main() {
@@ -72,6 +74,9 @@ func main() {
 	group.Wait()
 	for _, kind := range slices.Sorted(maps.Keys(t.kinds)) {
 		fmt.Printf("%6d  %s\n", t.kinds[kind], kind)
+	}
+	if n := t.leftOut.Load(); n > 0 {
+		fmt.Printf("%6d  left out: opt fails on them, or the interpreter does not take what it makes\n", n)
 	}
 	fmt.Printf("%d of %d agree\n", t.checked-t.failed, t.checked)
 	if t.failed > 0 {
@@ -112,9 +117,6 @@ func (j job) checker() crosscheck.Checker {
 	if *useLLC {
 		compile = crosscheck.CompileWithLLC
 	}
-	if *optimize {
-		compile = crosscheck.Optimizing(compile)
-	}
 	return crosscheck.Checker{Target: j.target, Assemble: *assemble, Compile: func(source string, t crosscheck.Target) (string, error) {
 		defer time.AfterFunc(patience, func() {
 			j.program.Source = source
@@ -127,6 +129,13 @@ func (j job) checker() crosscheck.Checker {
 func (t *tally) check(j job) {
 	if *flags != "" || *useLLC {
 		j.target.Flags = strings.Fields(*flags)
+	}
+	if *optimize {
+		var err error
+		if j.program, err = crosscheck.Optimize(j.program, j.target); err != nil {
+			t.leftOut.Add(1)
+			return
+		}
 	}
 	checker := j.checker()
 	failure := checker.Check(j.program)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gfxc/gfxc/core/internal/irgen"
 )
 
 // llvmPatience ends a run of llc that loops.
@@ -38,15 +40,13 @@ func CompileWithLLC(source string, t Target) (string, error) {
 	return runLLVM("llc-22", source, t, t.Flags...)
 }
 
-// Optimizing puts opt before a compiler, which then meets the forms and flags of a real front end's output.
-func Optimizing(compile Compiler) Compiler {
-	return func(source string, t Target) (string, error) {
-		optimized, err := runLLVM("opt-22", source, t, "-O2", "-S")
-		if err != nil {
-			return "", err
-		}
-		return compile(optimized, t)
+// Optimize returns a program as opt leaves it, with the forms and flags of a real front end's output. That
+// is a program of its own, to be interpreted anew: opt may have changed the result, or made it undefined.
+func Optimize(p irgen.Program, t Target) (optimized irgen.Program, err error) {
+	if p.Source, err = runLLVM("opt-22", p.Source, t, "-O2", "-S"); err == nil {
+		_, err = Expected(p, t.WaveSize)
 	}
+	return p, err
 }
 
 func assemble(assembly string, t Target) error {
