@@ -1,7 +1,6 @@
 package emu
 
 import (
-	"math"
 	"strings"
 
 	"github.com/gfxc/gfxc/core/internal/asm"
@@ -10,7 +9,7 @@ import (
 )
 
 const (
-	// proposedItems is the size of a proposed workgroup: one wave of 64 lanes, or two of 32.
+	// proposedItems is the size of a workgroup of which nothing is known: one wave of 64 lanes, or two of 32.
 	proposedItems = 64
 	// A trial run may take trialSteps. Its buffers have trialElements each, or less if all would have over trialTotal.
 	trialSteps    = DefaultSteps / 10
@@ -31,14 +30,14 @@ type proposal struct {
 
 // Propose returns a small launch for a kernel, or for the module's first if name is empty. It is a
 // starting point to edit: the metadata gives the arguments' sizes but not what they mean. Buffers count
-// up from 0, and a trial run shows how long they must be. Integers are the number of work-items, or
+// up from 0, and a trial run shows how long they must be. Integers are 64, or
 // smaller if the trial faults with that, as it does where they are strides or several dimensions.
 func Propose(program *asm.Program, name string) (*launch.Launch, *diag.Message) {
 	var p proposal
 	if failure := diag.Catch(func() { p = readSignature(program, name) }); failure != nil {
 		return nil, failure
 	}
-	usual := min(p.items(), math.MaxInt8)
+	usual := min(p.items(), proposedItems)
 	for _, integer := range [...]int{usual, 16, 4, 1} {
 		if l := p.fitted(program, integer); l != nil {
 			return l, nil
@@ -64,8 +63,8 @@ func readSignature(program *asm.Program, name string) proposal {
 	}
 	if len(metadata.RequiredWorkgroup) == 3 {
 		p.block = [3]int(metadata.RequiredWorkgroup)
-	} else if metadata.MaxWorkgroup != 0 {
-		p.block[0] = min(proposedItems, metadata.MaxWorkgroup)
+	} else if metadata.MaxWorkgroup != 0 && metadata.MaxWorkgroup < maxWorkgroup {
+		p.block[0] = metadata.MaxWorkgroup // Triton gives the size that it needs as the most
 	}
 	for _, parameter := range metadata.Args {
 		if !parameter.Hidden() {
