@@ -65,6 +65,13 @@ test("Compare shows two targets, then llc's assembly, which Run takes too", asyn
   await holds(page.locator(".problem-line"), /v_fma/);
 });
 
+test("Compare says so while both sides are the same", async (t) => {
+  const page = await openState(t, { view: "compare" });
+  await page.getByText("Both sides have the same code").waitFor();
+  await page.getByLabel("Compare with").selectOption("gfx1100");
+  await page.getByText("Both sides have the same code").waitFor({ state: "hidden" });
+});
+
 test("Control flow draws the loop, marks it divergent, and is linked to the text", async (t) => {
   const page = await openState(t, { view: "graph", source: read("site/examples/collatz.ll") });
   const loop = page.locator(".block.divergent");

@@ -16,6 +16,8 @@ import { controls } from "./controls";
 import { figureRows } from "./figures";
 import { compiledSide, pastedSide, type Side } from "./side";
 
+const SAME = "Both sides have the same code. Choose another processor, wave size or flags above.";
+
 export const mount: MountView = (panel, playground, signal) => {
   const { state, output } = playground;
   const table = h("table", { class: "comparison", "aria-label": "Figures of both sides" });
@@ -36,8 +38,8 @@ export const mount: MountView = (panel, playground, signal) => {
     const top = merge?.dom.scrollTop;
     merge?.destroy();
     const { name, side, problem = "" } = right;
-    message.textContent = problem;
-    message.hidden = !problem;
+    message.textContent = side?.text === left.text ? SAME : problem;
+    message.hidden = !message.textContent;
     setChildren(table, figureRows([nameOf(good.result, good.state.flags), left], [name, side]));
     merge =
       side &&
