@@ -11,8 +11,9 @@ import (
 	"time"
 )
 
-// timedRuns is how often each program runs; the least time counts.
-const timedRuns = 5
+// Each program runs several times, and the least time counts. Its start is timed more often, since that
+// is most of a small file's time.
+const timedRuns, startUpRuns = 5, 40
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
@@ -27,21 +28,26 @@ func newTimer(program string) (timer, error) {
 	if err := os.WriteFile(trivial, []byte("define void @f() {\n  ret void\n}\n"), 0o644); err != nil {
 		return timer{}, err
 	}
-	startUp, err := timer{program: program}.time(trivial, benchFlags)
+	startUp, err := leastTime(program, trivial, benchFlags, startUpRuns)
 	return timer{program, startUp}, err
 }
 
 // time never gives less than a millisecond, below which the clock says little.
 func (t timer) time(file string, flags []string) (time.Duration, error) {
+	least, err := leastTime(t.program, file, flags, timedRuns)
+	return max(least-t.startUp, time.Millisecond), err
+}
+
+func leastTime(program, file string, flags []string, runs int) (time.Duration, error) {
 	least := time.Duration(math.MaxInt64)
-	for range timedRuns {
-		cmd := exec.Command(t.program, append([]string{file, "-o", "-"}, flags...)...)
+	for range runs {
+		cmd := exec.Command(program, append([]string{file, "-o", "-"}, flags...)...)
 		if err := run(cmd); err != nil {
 			return 0, err
 		}
 		least = min(least, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	}
-	return max(least-t.startUp, time.Millisecond), nil
+	return least, nil
 }
 
 // timeBoth returns gfxc's and llc's times for each file.

@@ -76,7 +76,7 @@ func (g *Graph) Finish() {
 	g.preds.Finish()
 	g.first = slab.Filled(g.first, g.Len(), None)
 	g.last = slab.Filled(g.last, g.Len(), None)
-	g.RPO, g.preorder = g.RPO[:0], g.preorder[:0]
+	g.RPO, g.preorder = slab.Room(g.RPO[:0], g.Len()), slab.Room(g.preorder[:0], g.Len())
 	g.enter(g.Entry)
 	for len(g.stack) > 0 {
 		top := &g.stack[len(g.stack)-1]
@@ -100,7 +100,7 @@ func (g *Graph) Finish() {
 func (g *Graph) enter(n int32) {
 	g.first[n] = int32(len(g.preorder))
 	g.preorder = append(g.preorder, n)
-	g.stack = append(g.stack, frame{n, int32(len(g.Succs(n)))})
+	g.stack = append(slab.Room(g.stack, 1), frame{n, int32(len(g.Succs(n)))})
 }
 
 // Len returns the number of nodes, reachable or not.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
+	"github.com/gfxc/gfxc/core/internal/slab"
 )
 
 // body is the state of the function that is being read.
@@ -237,12 +238,12 @@ func (p *parser) startBlock(name string, number int64, pos diag.Pos) {
 	slot := p.defineLocal(name, number)
 	if *slot == ir.None {
 		*slot = ir.BlockID(len(p.labels)).Value()
-		p.labels = append(p.labels, label{})
+		p.labels = append(slab.Room(p.labels, 1), label{})
 	} else if !slot.IsBlock() || p.labels[slot.Block()].defined {
 		p.failRedefinition(pos, name, number)
 	}
 	p.labels[slot.Block()] = label{block: ir.BlockID(len(p.blocks)), defined: true}
-	p.blocks = append(p.blocks, ir.Block{Name: name, Pos: pos})
+	p.blocks = append(slab.Room(p.blocks, 1), ir.Block{Name: name, Pos: pos})
 	p.blockStart = len(p.order)
 }
 
@@ -254,7 +255,7 @@ func (p *parser) blockName() ir.Value {
 	slot := p.locals.find(p.text, p.number)
 	if *slot == ir.None {
 		*slot = ir.BlockID(len(p.labels)).Value()
-		p.labels = append(p.labels, label{name: p.text, use: p.pos()})
+		p.labels = append(slab.Room(p.labels, 1), label{name: p.text, use: p.pos()})
 	} else if !slot.IsBlock() {
 		diag.Fail(p.pos(), "%s is a value, not a block", spell(p.text, p.number))
 	}
