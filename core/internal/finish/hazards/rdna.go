@@ -1,6 +1,8 @@
 package hazards
 
 import (
+	"slices"
+
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -243,10 +245,18 @@ func (e *errata) noteVectorReads(everyRead bool) {
 		used.join(&vccRegisters)
 	} else if i := e.d.Index(isa.Src2); i >= 0 && e.d.Operands[i].Files == isa.LaneMask && isScalar(e.in.Reg(i)) {
 		used.add(e.in.Reg(i))
-	} else if e.scalarReads[0]|e.scalarReads[1]&^execRegisters[1] != 0 && (!used.meets(&e.scalarReads) || *used == everyRegister) {
+	} else if namesSGPR(e.in) && (!used.meets(&e.scalarReads) || *used == everyRegister) {
 		// A read of any other SGPR pushes the masks out.
 		*used = registers{}
 	}
+}
+
+// namesSGPR reports whether an instruction's encoding has an SGPR as a source. An implicit read, such as
+// that of M0 by v_movreld, is not known to displace a mask.
+func namesSGPR(in *mir.Instr) bool {
+	return slices.ContainsFunc(in.Ops, func(o mir.Operand) bool {
+		return o.IsUse() && o.Flags&mir.FlagImplicit == 0 && isScalar(o.Reg) && o.Reg.Unit() <= mir.UnitVCC+1
+	})
 }
 
 func (e *errata) noteScalarWrites() {
