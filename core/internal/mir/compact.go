@@ -62,3 +62,23 @@ func rank(marks []int32) (sum int32) {
 	}
 	return sum
 }
+
+// Gather moves the instructions of a function that outgrows the processor's caches into the order of the
+// layout, so that later walks read memory in order. A pass that has scattered them calls it last, since
+// every pointer to an instruction is then stale. Explanations and pasted MIR hold such pointers.
+func (f *Func) Gather() {
+	const fewestWorthwhile = 1 << 15
+	if f.NumInstrs() < fewestWorthwhile || f.Explaining() || f.Pasted != nil {
+		return
+	}
+	for _, b := range f.Blocks {
+		in := b.First
+		for b.First, b.Last = nil, nil; in != nil; in = in.Next {
+			moved := &f.instrs.Take(1)[0]
+			*moved = *in
+			moved.Ops = nil
+			f.SetOps(moved, in.Ops...)
+			b.Insert(moved, nil)
+		}
+	}
+}

@@ -33,7 +33,7 @@ const (
 	Bundled
 )
 
-// Instr is an instruction. Its address is stable for the life of the function.
+// Instr is an instruction. Its address is stable until Func.Gather.
 type Instr struct {
 	Op    isa.Op
 	Flags Flags

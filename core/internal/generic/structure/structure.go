@@ -80,6 +80,7 @@ func (p *Pass) Run(f *mir.Func) {
 	p.nestBranches()
 	rewrite.Straighten(f)
 	p.sweeper.Run(f)
+	f.Gather()
 }
 
 func hasBranches(f *mir.Func) bool {

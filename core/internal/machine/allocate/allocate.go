@@ -62,6 +62,7 @@ func (p *Pass) Run(f *mir.Func) {
 		}
 	}
 	f.Has = f.Has&^mir.SSA | mir.Spilled | mir.Allocated
+	f.Gather()
 }
 
 func (p *Pass) assign(f *mir.Func) {
