@@ -41,10 +41,6 @@ func longKernel(step string, count int) []byte {
 }
 
 func benchGrowth() error {
-	timer, err := newTimer(native)
-	if err != nil {
-		return err
-	}
 	for _, shape := range growthSteps {
 		var times [2]float64
 		for i, count := range [...]int{2000, 20000} {
@@ -52,7 +48,7 @@ func benchGrowth() error {
 			if err := os.WriteFile(file, longKernel(shape.step, count), 0o644); err != nil {
 				return err
 			}
-			took, err := timer.time(file, benchFlags)
+			took, err := compileTime(native, file, benchFlags)
 			if err != nil {
 				return err
 			}

@@ -11,54 +11,37 @@ import (
 	"time"
 )
 
-// Each program runs several times, and the least time counts. Its start is timed more often, since that
-// is most of a small file's time.
-const timedRuns, startUpRuns = 5, 40
+const timedRuns = 5
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-// A timer measures one compiler's CPU time, less what it takes to start.
-type timer struct {
-	program string
-	startUp time.Duration
-}
-
-func newTimer(program string) (timer, error) {
+// compileTime is the least CPU time that a compiler takes on a file, less the least that it takes to start.
+// The start is most of a small file's time and a machine's speed drifts, so the two are timed in turn.
+// The result is never under a millisecond, below which the clock says little.
+func compileTime(program, file string, flags []string) (time.Duration, error) {
 	trivial := benchDir + "/trivial.ll"
 	if err := os.WriteFile(trivial, []byte("define void @f() {\n  ret void\n}\n"), 0o644); err != nil {
-		return timer{}, err
+		return 0, err
 	}
-	startUp, err := leastTime(program, trivial, benchFlags, startUpRuns)
-	return timer{program, startUp}, err
-}
-
-// time never gives less than a millisecond, below which the clock says little.
-func (t timer) time(file string, flags []string) (time.Duration, error) {
-	least, err := leastTime(t.program, file, flags, timedRuns)
-	return max(least-t.startUp, time.Millisecond), err
-}
-
-func leastTime(program, file string, flags []string, runs int) (time.Duration, error) {
-	least := time.Duration(math.MaxInt64)
-	for range runs {
-		cmd := exec.Command(program, append([]string{file, "-o", "-"}, flags...)...)
-		if err := run(cmd); err != nil {
-			return 0, err
+	commands := [2][]string{append([]string{file, "-o", "-"}, flags...), append([]string{trivial, "-o", "-"}, benchFlags...)}
+	least := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+	for range timedRuns {
+		for i, args := range commands {
+			cmd := exec.Command(program, args...)
+			if err := run(cmd); err != nil {
+				return 0, err
+			}
+			least[i] = min(least[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
-		least = min(least, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	}
-	return least, nil
+	return max(least[0]-least[1], time.Millisecond), nil
 }
 
 // timeBoth returns gfxc's and llc's times for each file.
 func timeBoth(files, flags []string) (times [2][]time.Duration, err error) {
-	for i, program := range [...]string{native, llc} {
-		timer, err := newTimer(program)
-		if err != nil {
-			return times, err
-		}
-		for _, file := range files {
-			took, err := timer.time(file, flags)
+	for _, file := range files {
+		for i, program := range [...]string{native, llc} {
+			took, err := compileTime(program, file, flags)
 			if err != nil {
 				return times, err
 			}
