@@ -25,6 +25,9 @@ const (
 	AMDGPUGfxWholeWave    CallConv = 124
 )
 
+// IsGfx reports whether a convention is that of the functions that shaders call.
+func (cc CallConv) IsGfx() bool { return cc == AMDGPUGfx || cc == AMDGPUGfxWholeWave }
+
 // IsChain reports whether the convention is that of a function that llvm.amdgcn.cs.chain jumps to.
 func (c CallConv) IsChain() bool { return c == AMDGPUCSChain || c == AMDGPUCSChainPreserve }
 

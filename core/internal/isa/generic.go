@@ -50,6 +50,7 @@ const (
 	SI_WAVE_REDUCE     // result, value, generic opcode, 1 to forbid DPP
 	SI_INIT_WHOLE_WAVE // the lanes that were on before all were switched on
 	SI_INIT_EXEC       // mask; or an input, and the first bit of the count of lanes in it
+	SI_HOLD_INPUT      // a whole-wave VGPR, and the number of the VGPR whose lanes it gets as the function starts
 
 	// Values and their parts.
 	G_PHI
@@ -286,6 +287,7 @@ var genericOps = [firstMachineOp]struct {
 	SI_WAVE_REDUCE:                        {"SI_WAVE_REDUCE", genericConvergent},
 	SI_INIT_WHOLE_WAVE:                    {"SI_INIT_WHOLE_WAVE", genericEffects | genericConvergent},
 	SI_INIT_EXEC:                          {"SI_INIT_EXEC", genericEffects | genericConvergent},
+	SI_HOLD_INPUT:                         {"SI_HOLD_INPUT", genericEffects | genericConvergent},
 	G_PHI:                                 {"G_PHI", 0},
 	G_IMPLICIT_DEF:                        {"G_IMPLICIT_DEF", 0},
 	G_CONSTANT:                            {"G_CONSTANT", 0},

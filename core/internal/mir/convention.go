@@ -34,7 +34,7 @@ func (f *Func) CallerSaved(cc ir.CallConv) UnitSet {
 	}
 	set.Add(SGPRs(0, 4))
 	set.Add(ReturnAddress)
-	if cc == ir.AMDGPUGfx || cc == ir.AMDGPUGfxWholeWave {
+	if cc.IsGfx() {
 		set.Add(SGPRs(34, 30))
 		return set
 	}

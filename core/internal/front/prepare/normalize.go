@@ -19,6 +19,7 @@ const (
 	packedVector // it loads or stores the chosen elements of a vector side by side
 	patternFill
 	halfConversion
+	wholeWaveCall
 	listSetter  // it is llvm.va_start or llvm.va_copy
 	wasVariadic // it is an ordinary function whose signature has been fixed
 	supplied    // it is in the device library
@@ -45,6 +46,8 @@ func intrinsicRole(name string) role {
 		return patternFill
 	case "convert.from.fp16", "convert.to.fp16":
 		return halfConversion
+	case "amdgcn.call.whole.wave":
+		return wholeWaveCall
 	case "va_start", "va_copy":
 		return listSetter
 	}
@@ -143,6 +146,8 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 		p.remove(v)
 	case halfConversion:
 		p.replace(v, p.convertHalf(in, callee, args))
+	case wholeWaveCall:
+		p.replace(v, p.callWholeWave(*in, args))
 	case listSetter:
 		p.setList(in, callee, args)
 		p.remove(v)
@@ -151,6 +156,24 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 			p.replace(v, p.supply(in, callee, args))
 		}
 	}
+}
+
+// callWholeWave emits a plain call. The callee finds its first argument, the active lanes, by itself.
+func (p *preparer) callWholeWave(call ir.Inst, args []ir.Value) ir.Value {
+	if len(args) == 0 || p.m.Kind(p.f.TypeOf(args[0])) != ir.PointerKind {
+		diag.Fail(call.Pos, "llvm.amdgcn.call.whole.wave takes a function first")
+	}
+	address, params := p.calleeBehind(args[0]), []ir.Type{ir.I1}
+	for _, arg := range args[1:] {
+		params = append(params, p.f.TypeOf(arg))
+	}
+	site := *p.m.CallSite(call.Site)
+	site.CallConv, call.Elem = ir.AMDGPUGfxWholeWave, p.m.FunctionType(call.Type, params, false)
+	if callee := p.m.FunctionOf(address); callee != nil && (callee.CallConv != site.CallConv || callee.Type != call.Elem) {
+		diag.Fail(call.Pos, "@%s must be an amdgpu_gfx_whole_wave function of the type %s", callee.Name, p.m.TypeString(call.Elem))
+	}
+	call.Site = p.m.AddCallSite(site)
+	return p.emit(call, append([]ir.Value{address, ir.True}, args[1:]...)...)
 }
 
 // answer returns the result of a query.

@@ -69,6 +69,9 @@ func (p *Pass) callFunction(v ir.Value, in *ir.Inst, callee *ir.Function, args [
 		pass(p.cast(mir.S32, resultAddress), false)
 	}
 	for i, arg := range args[1:] {
+		if i == 0 && site.CallConv == ir.AMDGPUGfxWholeWave {
+			continue
+		}
 		attrs := argumentAttributes(site, callee, i)
 		if attrs.Has(ir.ByVal) {
 			p.copyToStack(p.byValue(mir.OutgoingArgument, &c, attrs), p.reg(arg), uint32(max(1, attrs.Align)))
@@ -114,7 +117,7 @@ func (p *Pass) isLastAct(v ir.Value, in *ir.Inst) bool {
 	switch {
 	case in.Flags&ir.MustTail == 0 && (in.Flags&ir.Tail == 0 || p.F.Options.Unoptimized),
 		insts[len(insts)-2] != v || end.Op != ir.Ret || len(p.fn.Args(end)) > 0 && p.fn.Args(end)[0] != v,
-		p.F.ABI.StartsStack() || p.fn.CallConv == ir.AMDGPUGfx || site.CallConv == ir.AMDGPUGfx || p.resultAddress != 0,
+		p.F.ABI.StartsStack() || p.fn.CallConv.IsGfx() || site.CallConv.IsGfx() || p.resultAddress != 0,
 		p.fn.ResultAttrs.Flags&^site.Result.Flags&(ir.SignExt|ir.ZeroExt) != 0,
 		len(p.exits) > 0:
 		return false
@@ -147,7 +150,7 @@ func (p *Pass) emitCall(cc ir.CallConv, address mir.Reg, callee *ir.Function, tr
 		p.unsupported("a call through a 32-bit pointer")
 	}
 	preserved := "csr_amdgpu"
-	if cc == ir.AMDGPUGfx {
+	if cc.IsGfx() {
 		preserved = "csr_amdgpu_si_gfx"
 	}
 	reads := p.send(transfers)

@@ -22,12 +22,12 @@ func (p *Pass) argumentConvention(cc ir.CallConv) convention {
 	switch {
 	case cc.IsShader():
 		return convention{sgprEnd: 44, vgprEnd: 136}
-	case cc == ir.AMDGPUGfx:
+	case cc == ir.AMDGPUGfxWholeWave && p.t.Has(target.AGPRs):
+		p.unsupported("the calling convention amdgpu_gfx_whole_wave")
+	case cc.IsGfx():
 		return convention{sgpr: 4, sgprEnd: 30, vgprEnd: 32}
 	case cc.IsChain():
 		return p.chainConvention()
-	case cc == ir.AMDGPUGfxWholeWave:
-		p.unsupported("the calling convention amdgpu_gfx_whole_wave")
 	case p.t.Has(target.FlatScratch):
 		return convention{sgprEnd: 30, vgprEnd: workItemVGPR, reservesInputs: true}
 	}
@@ -35,7 +35,7 @@ func (p *Pass) argumentConvention(cc ir.CallConv) convention {
 }
 
 func resultConvention(cc ir.CallConv) convention {
-	if cc.IsShader() || cc == ir.AMDGPUGfx {
+	if cc.IsShader() || cc.IsGfx() {
 		return convention{sgprEnd: 44, vgprEnd: 136}
 	}
 	return convention{vgprEnd: 32}

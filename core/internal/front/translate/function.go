@@ -1,6 +1,7 @@
 package translate
 
 import (
+	"github.com/gfxc/gfxc/core/internal/diag"
 	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
@@ -44,8 +45,16 @@ func (p *Pass) receiveRegisterArguments() {
 		p.resultAddress = p.cast(pointerTo(target.PrivateSpace), p.receiveDword(&c, false))
 	}
 	skipped := p.choosePixelInputs(&c)
+	isWholeWave := abi.CallConv == ir.AMDGPUGfxWholeWave
+	if isWholeWave && (len(p.fn.Params) == 0 || p.fn.Params[0].Type != ir.I1 || p.resultAddress != 0) {
+		diag.Fail(p.Pos, "an amdgpu_gfx_whole_wave function takes an i1 first, and its result must fit in registers")
+	}
 	for i := range p.fn.Params {
 		param := &p.fn.Params[i]
+		if i == 0 && isWholeWave {
+			p.define(ir.ParamValue(i), p.ValueOf(isa.SI_INIT_WHOLE_WAVE, mir.S1))
+			continue
+		}
 		if param.Attrs.Has(ir.ByVal) {
 			address, _ := p.stackSlot(p.byValue(mir.IncomingArgument, &c, param.Attrs), 0)
 			p.define(ir.ParamValue(i), p.changeSpace(p.typeOf(param.Type), address))

@@ -31,7 +31,7 @@ func (c *call) execMask() bool {
 		c.markValue(isa.SI_STRICT_WQM, 1)
 	case "wwm", "strict.wwm":
 		c.markValue(isa.SI_STRICT_WWM, 1)
-	case "set.inactive":
+	case "set.inactive", "set.inactive.chain.arg":
 		c.markValue(isa.SI_SET_INACTIVE, 2)
 	case "init.whole.wave":
 		if c.Block != c.F.Blocks[0] || !c.F.ABI.StartsStack() || c.F.ABI.CallConv == ir.AMDGPUCSChainPreserve {

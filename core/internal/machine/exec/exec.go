@@ -10,13 +10,14 @@
 // those that skip the region.
 //
 // It also lowers what else changes EXEC: kills and whole-quad mode (pixels.go), code that runs in all
-// lanes (wholewave.go), and wave reductions (reduce.go). Kills and reductions may add blocks.
+// lanes (wholewave.go, needs.go, stretch.go), and wave reductions (reduce.go). Kills and reductions may add blocks.
 package exec
 
 import (
 	"slices"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
@@ -26,44 +27,50 @@ type Pass struct {
 	f *mir.Func
 	// uses counts the reads of each register of the input, in a function that needs more than branches lowered.
 	uses []int32
-	// The instructions that remain to be lowered after the branches.
-	reductions, strict []*mir.Instr
-	pixels             pixels
+	// reductions remain to be lowered after the branches.
+	reductions []*mir.Instr
+	pixels     pixels
 }
 
 // Run lowers a function.
 func (p *Pass) Run(f *mir.Func) {
-	p.f, p.reductions, p.strict = f, p.reductions[:0], p.strict[:0]
-	tracksPixels, wholeWave := false, mir.Operand{}
+	p.f, p.reductions = f, p.reductions[:0]
+	tracksPixels, widens, wholeWave := false, false, mir.Operand{}
 	for _, block := range f.Blocks {
 		for in := block.First; in != nil; in = in.Next {
 			switch {
 			case in.Op == isa.SI_WAVE_REDUCE:
 				p.reductions = append(p.reductions, in)
 			case in.Op >= isa.SI_STRICT_WQM && in.Op <= isa.SI_SET_INACTIVE:
-				p.strict = append(p.strict, in)
+				widens = true
 			case in.Op == isa.SI_INIT_WHOLE_WAVE:
 				wholeWave = startWholeWave(f, in, wholeWave)
+			case in.Op == isa.SI_RETURN && f.ABI.CallConv == ir.AMDGPUGfxWholeWave && wholeWave.Reg != 0:
+				b := f.Before(in)
+				maskOp(&b, isa.S_MOV_B32, mir.Def(f.Exec()), wholeWave)
 			case in.Op == isa.SI_INIT_EXEC:
 				readInput(f, in)
 			case in.Op >= isa.SI_KILL && in.Op <= isa.SI_WHOLE_QUAD || needsQuads(f, in):
-				tracksPixels = true
+				tracksPixels, widens = true, widens || in.Op.Desc().Encoding == isa.LDSDIR
 			}
 		}
 	}
-	if tracksPixels || len(p.strict) > 0 {
-		p.uses = f.CountUses(p.uses)
+	if tracksPixels || widens {
+		p.pixels.findRegions(f)
 	}
-	p.lowerStrict()
-	blocks := f.NumBlocks()
+	blocks, holding := f.NumBlocks(), 0
+	if widens {
+		holding = p.widen()
+	}
 	if tracksPixels {
+		p.uses = f.CountUses(p.uses)
 		p.pixels.run(p)
 	} else {
 		lowerBranches(f)
 	}
 	// Going backwards, no instruction is moved to a new block twice.
 	for _, in := range slices.Backward(p.reductions) {
-		reduce(f, in)
+		reduce(f, in, holding)
 	}
 	if f.NumBlocks() > blocks {
 		placeNewBlocks(f, blocks)

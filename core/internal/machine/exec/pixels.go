@@ -38,7 +38,10 @@ type pixels struct {
 type masks struct{ live, running mir.Operand }
 
 func needsQuads(f *mir.Func, in *mir.Instr) bool {
-	return in.Op == isa.SI_WHOLE_QUAD || in.Has(isa.NeedsQuads) && (f.ABI.CallConv == ir.AMDGPUPS || in.Op.Desc().Encoding == isa.LDSDIR)
+	if in.Op.Desc().Encoding == isa.LDSDIR {
+		return in.Dst().IsVirtual() // or else a stretch of its own has the lanes
+	}
+	return in.Op == isa.SI_WHOLE_QUAD || in.Has(isa.NeedsQuads) && f.ABI.CallConv == ir.AMDGPUPS
 }
 
 // needsExact reports whether helpers must not run an instruction. Their own stack and LDS are no concern.
@@ -70,8 +73,8 @@ func (p *pixels) run(pass *Pass) {
 	}
 }
 
-func (p *pixels) survey() {
-	f := p.f
+// findRegions fills diverged and bypassed.
+func (p *pixels) findRegions(f *mir.Func) {
 	place := make([]int, f.NumBlocks())
 	for i, block := range f.Blocks {
 		place[block.ID] = i
@@ -99,9 +102,14 @@ func (p *pixels) survey() {
 			mark(p.diverged, i, place[branch.Ops[1].Imm])
 		}
 	}
-	for i, block := range f.Blocks {
+	for i := range f.Blocks {
 		p.diverged[i+1] += p.diverged[i]
 		p.bypassed[i+1] += p.bypassed[i]
+	}
+}
+
+func (p *pixels) survey() {
+	for i, block := range p.f.Blocks {
 		for in := block.First; in != nil; in = in.Next {
 			p.note(in, p.diverged[i] > 0)
 		}
@@ -119,9 +127,6 @@ func (p *pixels) note(in *mir.Instr, diverged bool) {
 	case in.Op.Desc().Encoding == isa.Export:
 		p.owesExport = false
 	case needsQuads(p.f, in):
-		if diverged && in.Op.Desc().Encoding == isa.LDSDIR {
-			p.f.Unsupported(in.Pos, "a parameter load under divergent control flow")
-		}
 		p.lastQuads = in
 	}
 }

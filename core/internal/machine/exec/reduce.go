@@ -38,7 +38,7 @@ type reduction struct {
 	dwords int
 }
 
-func reduce(f *mir.Func, in *mir.Instr) {
+func reduce(f *mir.Func, in *mir.Instr, holding int) {
 	if in.Block == nil {
 		return
 	}
@@ -59,7 +59,7 @@ func reduce(f *mir.Func, in *mir.Instr) {
 	case !f.BankOf(r.source.Reg).IsVector():
 		result = r.ofUniform()
 	case in.Ops[3].Imm == 0 && f.Target.Has(target.DPP):
-		result = r.byDPP()
+		result = r.byDPP(holding)
 	default:
 		result = r.byLoop(in)
 	}
@@ -200,15 +200,16 @@ const (
 	allRows, oddRows, upperRows = 0xf, 0xa, 0xc
 )
 
-// byDPP gives the inactive lanes the identity, and combines all lanes in a tree.
-func (r *reduction) byDPP() mir.Operand {
+// byDPP gives the inactive lanes the identity, and combines all lanes in a tree. It leaves alone the
+// whole-wave VGPRs that may be holding values.
+func (r *reduction) byDPP(holding int) mir.Operand {
 	f := r.F
 	broadcasts := f.Target.Has(target.DPPBroadcasts)
 	registers := r.dwords
 	if r.carries() || !broadcasts {
 		registers *= 2
 	}
-	run := wholeWaveRun(f, registers)
+	run := wholeWaveRun(f, holding, registers)
 	total, other := run.Part(0, r.dwords), run.Part(registers-r.dwords, r.dwords)
 	enter, saved := enterWholeWave(&r.Builder)
 	for i := range r.dwords {

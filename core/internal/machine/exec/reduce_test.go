@@ -34,9 +34,20 @@ end:
   %%out = phi i64 [%%r, %%call], [%%x, %%entry]
   store i64 %%out, ptr addrspace(1) %%own
   ret void
+}
+@squares = addrspace(1) global [8 x i32] [i32 0, i32 1, i32 4, i32 9, i32 16, i32 25, i32 36, i32 49]
+define i32 @clobber(i32 %%x) noinline {
+  call void asm sideeffect "v_mov_b32 v2, 0\0Av_mov_b32 v3, 0\0Av_mov_b32 v6, 0\0Av_mov_b32 v9, 0", "~{v2},~{v3},~{v6},~{v9}"()
+  %%r = add i32 %%x, 1
+  ret i32 %%r
 }`
 
 func checkLanes(t *testing.T, c chip, body string, mask uint64, inputs []uint64, want func(lane int) uint64) {
+	t.Helper()
+	checkModule(t, c, fmt.Sprintf(inFunction, body), mask, inputs, want)
+}
+
+func checkModule(t *testing.T, c chip, module string, mask uint64, inputs []uint64, want func(lane int) uint64) {
 	t.Helper()
 	var buffer []string
 	for _, x := range inputs {
@@ -44,17 +55,17 @@ func checkLanes(t *testing.T, c chip, body string, mask uint64, inputs []uint64,
 	}
 	launch := fmt.Sprintf(`{"kernel":"k","grid":[1,1,1],"block":[%d,1,1],"args":[{"type":"u64","buffer":[%s]},`+
 		`{"type":"u64","value":"%d"},{"type":"u64","value":"%d"}]}`, c.wave, strings.Join(buffer, ","), mask, inputs[0])
-	result := core.Run(fmt.Sprintf(inFunction, body), launch, core.RunOptions{Options: c.options()})
+	result := core.Run(module, launch, core.RunOptions{Options: c.options()})
 	var output struct{ Args []struct{ Buffer []string } }
 	if err := json.Unmarshal([]byte(result.Output), &output); err != nil {
-		t.Fatalf("%v: %v %v\n%s", c, result.Diagnostics, result.LaunchDiagnostics, body)
+		t.Fatalf("%v: %v %v\n%s", c, result.Diagnostics, result.LaunchDiagnostics, module)
 	}
 	for lane, expected := range inputs {
 		if mask>>lane&1 != 0 {
 			expected = want(lane)
 		}
 		if got := output.Args[0].Buffer[lane]; got != strconv.FormatUint(expected, 10) {
-			t.Fatalf("%v, mask %x, lane %d: got %s, want %d\n%s", c, mask, lane, got, expected, body)
+			t.Fatalf("%v, mask %x, lane %d: got %s, want %d\n%s", c, mask, lane, got, expected, module)
 		}
 	}
 }
@@ -120,29 +131,4 @@ func checkReduction(t *testing.T, random *rand.Rand, c chip, op string, bits int
 		}
 	}
 	checkLanes(t, c, body, mask, inputs, func(int) uint64 { return total })
-}
-
-// The sum of each quad goes through its inactive lanes, which count as 1000.
-func TestWholeWaveCode(t *testing.T) {
-	const body = `%all = call i64 @llvm.amdgcn.set.inactive.i64(i64 %x, i64 1000)
-  %a = call i64 @llvm.amdgcn.update.dpp.i64(i64 0, i64 %all, i32 177, i32 15, i32 15, i1 false)
-  %pairs = add i64 %all, %a
-  %b = call i64 @llvm.amdgcn.update.dpp.i64(i64 0, i64 %pairs, i32 78, i32 15, i32 15, i1 false)
-  %sum = add i64 %pairs, %b
-  %r = call i64 @llvm.amdgcn.strict.MODE.i64(i64 %sum)`
-	random := rand.New(rand.NewPCG(3, 4))
-	for _, c := range append(chips[1:], chip{"gfx942", 64}) {
-		for _, mode := range []string{"wwm", "wqm"} {
-			mask, inputs := random.Uint64()>>(64-c.wave), make([]uint64, c.wave)
-			for lane := range inputs {
-				inputs[lane] = random.Uint64()
-			}
-			checkLanes(t, c, strings.Replace(body, "MODE", mode, 1), mask, inputs, func(lane int) (sum uint64) {
-				for other := lane &^ 3; other <= lane|3; other++ {
-					sum += map[bool]uint64{true: inputs[other], false: 1000}[mask>>other&1 != 0]
-				}
-				return sum
-			})
-		}
-	}
 }

@@ -12,15 +12,23 @@ import (
 // Those are Func.Spare.WholeWave, which the allocator leaves alone. Such code is a straight stretch
 // with no virtual vector result, and the instruction that starts it reads all its virtual vector
 // sources, so that the allocator has no cause to move or reload a VGPR inside it.
+//
+// A value that one stretch leaves to another is held in such a VGPR: to its last reader if nothing but
+// straight code lies between, and otherwise for the whole function.
 
-// maxWholeWave is the most VGPRs that one stretch can use.
-const maxWholeWave = 32
+const (
+	// maxWholeWave is the most whole-wave VGPRs that a function can use.
+	maxWholeWave = 64
+	// lostInCalls has a bit for each of them, from the last down, that a callee need not preserve.
+	lostInCalls = 0xff00ff00ff00ff00
+)
 
-// wholeWaveRun returns the first few whole-wave VGPRs. They grow downwards from the last VGPR.
-func wholeWaveRun(f *mir.Func, dwords int) mir.Reg {
-	reserved := max(f.Spare.WholeWave.Dwords(), (dwords+1)&^1)
+// wholeWaveRun returns some whole-wave VGPRs, below those that are skipped. They grow downwards from the last VGPR.
+func wholeWaveRun(f *mir.Func, skipped, dwords int) mir.Reg {
+	end := (skipped + dwords + 1) &^ 1
+	reserved := max(f.Spare.WholeWave.Dwords(), end)
 	f.Spare.WholeWave = mir.VGPRs(256-reserved, reserved)
-	return mir.VGPRs(256-(dwords+1)&^1, dwords)
+	return mir.VGPRs(256-end, dwords)
 }
 
 func enterWholeWave(b *mir.Builder) (enter *mir.Instr, saved mir.Operand) {
@@ -46,19 +54,15 @@ func setInactive(b *mir.Builder, dst mir.Reg, active, inactive, saved mir.Operan
 	b.Machine(isa.V_CNDMASK_B32_e64, mir.Def(dst), inactive, active, saved)
 }
 
-// lowerStrict computes the value of each SI_STRICT_WWM and SI_STRICT_WQM again, in a stretch of its own.
-func (p *Pass) lowerStrict() {
-	for _, in := range p.strict {
-		if in.Op != isa.SI_SET_INACTIVE && in.Block != nil {
-			s := stretch{Pass: p, Builder: p.f.Before(in), marker: in, nodes: map[*mir.Instr]*node{}, values: map[mir.Reg]*value{}}
-			s.lower()
+// constant returns the value of an operand that is one.
+func constant(f *mir.Func, o mir.Operand) (int64, bool) {
+	for def := f.DefOf(o.Reg); def != nil && o.Sub.IsWhole(); def = f.DefOf(o.Reg) {
+		if def.Op != isa.COPY && def.Op != isa.S_MOV_B64_IMM_PSEUDO && def.Op != isa.V_MOV_B64_PSEUDO && (!def.Has(isa.Move) || len(def.Ops) != 2) {
+			break
 		}
+		o = def.Ops[1]
 	}
-	for _, in := range p.strict {
-		if in.Op == isa.SI_SET_INACTIVE && in.Block != nil {
-			passOn(p.f, in)
-		}
-	}
+	return o.Imm, o.IsImm()
 }
 
 // passOn turns an instruction into a copy of its first source. A uniform result may be due in SGPRs.
@@ -75,245 +79,154 @@ func passOn(f *mir.Func, in *mir.Instr) {
 	}
 }
 
-// stretch repeats in more lanes the instructions that one value depends on.
-type stretch struct {
-	*Pass
-	mir.Builder
-	marker, enter *mir.Instr
-	saved         mir.Operand
-	nodes         map[*mir.Instr]*node
-	// order lists the instructions to repeat, each after those that it depends on.
-	order  []*mir.Instr
-	values map[mir.Reg]*value
+// widener gives a function the stretches that its strict marks and parameter loads call for.
+type widener struct {
+	f *mir.Func
+	// nodes are in layout order. byID has them by instruction, and last has the last of each block.
+	nodes, byID, last []*node
+	calls             bool
+	// held maps a register of the input to its whole-wave VGPRs, and incoming maps a phi's result to those that its edges write.
+	held, incoming map[mir.Reg]mir.Reg
 	// taken has a bit for each whole-wave VGPR that is in use, from the last down.
 	taken uint64
+	// holding is how many of the last VGPRs include all that ever hold a value.
+	holding int
 }
 
-type node struct {
-	repeated bool
-	// filled is set if the result depends on SI_SET_INACTIVE, and partial if it has nothing in inactive lanes.
-	filled, partial bool
-}
-
-// A value is a register of the input within a stretch.
-type value struct {
-	reg   mir.Reg
-	reads int
-}
-
-// maxDepth bounds the chain of instructions in a stretch.
-const maxDepth = 200
-
-func (s *stretch) lower() {
-	f, source := s.f, s.marker.Ops[1]
-	if !s.visit(source, 0).repeated {
-		passOn(f, s.marker)
-		return
+// widen returns how many whole-wave VGPRs later code must skip.
+func (p *Pass) widen() int {
+	w := widener{f: p.f, held: map[mir.Reg]mir.Reg{}, incoming: map[mir.Reg]mir.Reg{}}
+	w.link(p.pixels.diverged)
+	w.findWide()
+	w.findNeeds()
+	w.reserve()
+	var passing []*node
+	for _, n := range w.nodes {
+		passing = slices.DeleteFunc(passing, func(h *node) bool {
+			if h.until.place < n.place {
+				eachVectorResult(w.f, h.in, func(r mir.Reg) { w.release(w.held[r]) })
+			}
+			return h.until.place < n.place
+		})
+		if n.held && !n.lasts() {
+			passing = append(passing, n)
+			w.hold(n, w.held)
+		}
+		if w.lower(n); n == w.last[n.block.ID] {
+			w.feedPhis(n.block)
+		}
 	}
-	for _, in := range append(s.order, s.marker) {
-		for _, o := range in.Ops {
-			if !o.IsDef() && o.Reg.IsVirtual() {
-				s.valueOf(o.Reg).reads++
+	for _, n := range w.nodes {
+		w.finish(n)
+	}
+	p.uses = p.f.CountUses(p.uses)
+	for _, block := range p.f.Blocks {
+		for in := block.First; in != nil; in = in.Next {
+			if in.IsRemovable() && !in.IsPhi() && p.isUnused(in) {
+				p.remove(in)
 			}
 		}
 	}
-	if s.marker.Op == isa.SI_STRICT_WWM {
-		s.enter, s.saved = enterWholeWave(&s.Builder)
-	} else {
-		s.saved = newMask(&s.Builder, isa.S_MOV_B32, mir.Use(f.Exec()))
-		s.enter = maskOp(&s.Builder, isa.S_WQM_B32, mir.Def(f.Exec()), mir.Use(f.Exec()))
-	}
-	for _, in := range s.order {
-		s.Pos = in.Pos
-		s.repeat(in)
-	}
-	s.Pos = s.marker.Pos
-	maskOp(&s.Builder, isa.S_MOV_B32, mir.Def(f.Exec()), s.saved)
-	passOn(f, s.Copy(s.marker.Dst(), s.operand(source)))
-	for in := s.enter; in != s.marker; in = in.Next {
-		s.keep(in)
-	}
-	s.remove(s.marker)
+	return w.holding
 }
 
-func (s *stretch) valueOf(r mir.Reg) *value {
-	if s.values[r] == nil {
-		s.values[r] = new(value)
-	}
-	return s.values[r]
+func refuse(pos diag.Pos, why string) {
+	diag.Fail(pos, "this cannot run in whole-wave or strict whole-quad mode: %s", why)
 }
 
-func (s *stretch) refuse(in *mir.Instr, why string) {
-	diag.Fail(in.Pos, "this cannot run in whole-wave or strict whole-quad mode: %s", why)
-}
-
-// visit decides whether the definition of an operand is repeated. Loads, phis and inputs are not.
-func (s *stretch) visit(o mir.Operand, depth int) *node {
-	in := s.f.DefOf(o.Reg)
-	if in == nil || o.IsDef() {
-		return &node{}
-	}
-	if s.nodes[in] != nil {
-		return s.nodes[in]
-	}
-	n, isVector := &node{}, s.f.BankOf(o.Reg).IsVector()
-	s.nodes[in] = n
-	switch {
-	case depth > maxDepth:
-		s.refuse(in, "the chain of instructions is too long")
-	case in.Op == isa.SI_SET_INACTIVE:
-		if in.Block != s.marker.Block {
-			s.refuse(in, "its result is used in another block")
+func eachVectorResult(f *mir.Func, in *mir.Instr, visit func(mir.Reg)) {
+	for _, o := range in.Ops {
+		if o.IsDef() && o.Reg.IsVirtual() && f.BankOf(o.Reg).IsVector() {
+			visit(o.Reg)
 		}
-		n.repeated, n.filled, s.order = true, true, append(s.order, in)
-		return n
-	case in.Op == isa.SI_STRICT_WWM || in.Op == isa.SI_STRICT_WQM || in.Op == isa.SI_WAVE_REDUCE:
-		return n
-	case in.IsPhi() || in.Has(isa.MayLoad|isa.MayStore|isa.SideEffects):
-		n.partial = isVector && in.Op != isa.INLINEASM
-		return n
 	}
-	isPure := true
-	for _, source := range in.Ops {
-		from := s.visit(source, depth+1)
-		n.filled, n.partial = n.filled || from.filled, n.partial || from.partial
-		isPure = isPure && (!source.Reg.IsPhysical() || source == mir.Use(s.f.Exec()) || source.Flags&mir.FlagDead != 0)
+}
+
+// reserve finds the VGPRs of the values that are held for the whole function.
+func (w *widener) reserve() {
+	if w.calls {
+		w.taken = lostInCalls
 	}
-	isMask := s.f.BankOf(o.Reg) == mir.LaneMask
-	n.repeated = isPure && (n.filled || isVector || isMask)
-	switch {
-	case !n.repeated && n.filled:
-		s.refuse(in, "it depends on a physical register")
-	case !n.repeated:
-		n.partial = false
-	case n.partial && in.Has(isa.Convergent):
-		s.refuse(in, "it reads other lanes of a value that is loaded or joined; pass that through llvm.amdgcn.set.inactive")
-	default:
-		s.order = append(s.order, in)
+	avoided := w.taken
+	for _, n := range w.nodes {
+		if n.held && n.lasts() {
+			w.hold(n, w.held)
+		}
+		if n.held && n.in.IsPhi() {
+			w.hold(n, w.incoming)
+		}
 	}
-	return n
+	w.taken &^= avoided
+}
+
+func (w *widener) hold(n *node, homes map[mir.Reg]mir.Reg) {
+	eachVectorResult(w.f, n.in, func(r mir.Reg) {
+		homes[r] = w.claim(r, n.in.Pos)
+		w.holding = max(w.holding, int(mir.FirstAGPR-homes[r].Unit()))
+	})
 }
 
 // claim finds whole-wave VGPRs for a register.
-func (s *stretch) claim(r mir.Reg, at *mir.Instr) mir.Reg {
-	width := s.f.Dwords(mir.Use(r))
-	for end := width; end <= maxWholeWave && s.f.BankOf(r) == mir.VGPR; end++ {
-		if run := (uint64(1)<<width - 1) << (end - width); s.taken&run == 0 && (width == 1 || end%2 == 0) {
-			s.taken |= run
-			wholeWaveRun(s.f, end)
-			s.valueOf(r).reg = mir.VGPRs(256-end, width)
-			return s.values[r].reg
+func (w *widener) claim(r mir.Reg, pos diag.Pos) mir.Reg {
+	width := w.f.Dwords(mir.Use(r))
+	for end := width; end <= maxWholeWave && w.f.BankOf(r) == mir.VGPR; end++ {
+		if run := (uint64(1)<<width - 1) << (end - width); w.taken&run == 0 && (width == 1 || end%2 == 0) {
+			w.taken |= run
+			wholeWaveRun(w.f, 0, end)
+			return mir.VGPRs(256-end, width)
 		}
 	}
-	s.refuse(at, "it needs AGPRs or too many VGPRs")
+	refuse(pos, "it needs AGPRs, or too many VGPRs")
 	return 0
 }
 
-func (s *stretch) release(r mir.Reg) {
-	if v := s.valueOf(r); v.reads == 0 && v.reg.IsPhysical() {
-		end := int(mir.FirstAGPR - v.reg.Unit())
-		s.taken &^= (uint64(1)<<v.reg.Dwords() - 1) << (end - v.reg.Dwords())
-	}
+func (w *widener) release(r mir.Reg) {
+	w.taken &^= (uint64(1)<<r.Dwords() - 1) << (int(mir.FirstAGPR-r.Unit()) - r.Dwords())
 }
 
-// operand returns what stands for a source inside the stretch.
-func (s *stretch) operand(o mir.Operand) mir.Operand {
-	if !o.Reg.IsVirtual() {
-		return o
-	}
-	v := s.valueOf(o.Reg)
-	if v.reg == 0 && s.f.BankOf(o.Reg).IsVector() {
-		s.claim(o.Reg, s.marker)
-		for i := range v.reg.Dwords() {
-			s.Copy(v.reg.Part(i, 1), input(s.f, s.enter, dword(mir.Use(o.Reg), i)))
-		}
-	}
+// lower inserts the stretch of a node, if it has one.
+func (w *widener) lower(n *node) {
+	f, in := w.f, n.in
 	switch {
-	case v.reg.IsPhysical():
-		o.Reg, o.Sub = v.reg.Part(o.Sub.Offset(), s.f.Dwords(o)), mir.Sub{}
-	case v.reg != 0:
-		o.Reg = v.reg
+	case !n.root:
+	case in.IsPhi():
+		s := w.stretchAt(f.At(n.block, n.block.Body()), n.allLanes)
+		s.enter()
+		s.fill(w.held[in.Dst()], mir.Use(in.Dst()), mir.Use(w.incoming[in.Dst()]))
+		s.leave()
+	case n.isArgument():
+		b, home := f.Before(in), w.held[in.Dst()]
+		for i := range home.Dwords() {
+			b.Emit(isa.SI_HOLD_INPUT, mir.Def(home.Part(i, 1)), mir.Imm(int64(in.Reg(1).Unit()-mir.FirstVGPR)+int64(i)))
+		}
+	default:
+		w.stretchAt(f.Before(in), n.allLanes).replace(n)
 	}
-	return o
 }
 
-func (s *stretch) repeat(in *mir.Instr) {
-	if in.Op == isa.SI_SET_INACTIVE {
-		s.fill(in)
-		return
-	}
-	ops := slices.Clone(in.Ops)
-	for i, o := range ops {
-		if !o.IsDef() {
-			ops[i] = s.operand(o)
-		}
-	}
-	for i, o := range ops {
-		switch {
-		case !o.IsDef() || !o.Reg.IsVirtual():
-		case s.f.BankOf(o.Reg).IsVector():
-			ops[i].Reg = s.claim(o.Reg, in)
-		default:
-			ops[i].Reg = s.f.NewLike(o.Reg)
-			s.valueOf(o.Reg).reg = ops[i].Reg
-		}
-	}
-	s.emit(in, ops)
-	for _, o := range in.Ops {
-		if o.Reg.IsVirtual() {
-			if !o.IsDef() {
-				s.values[o.Reg].reads--
+// feedPhis gives each held phi after a block what all lanes would bring to it from there. The active
+// lanes go through the phi itself, since they may come by different edges.
+func (w *widener) feedPhis(from *mir.Block) {
+	for _, to := range from.Succs {
+		for phi := to.First; phi.IsPhi(); phi = phi.Next {
+			if n, i := w.byID[phi.ID], phi.IncomingIndex(from); n.held && n.sources[i] != nil {
+				w.stretchAt(w.f.BeforeTerminator(from), n.allLanes).copy(w.incoming[phi.Dst()], phi.Ops[i], n.sources[i])
 			}
-			s.release(o.Reg)
 		}
 	}
 }
 
-func (s *stretch) emit(in *mir.Instr, ops []mir.Operand) {
-	dst := ops[0].Reg
-	if dst.IsPhysical() && (in.Op == isa.REG_SEQUENCE || in.Op == isa.INSERT_SUBREG) {
-		if ops = ops[1:]; in.Op == isa.INSERT_SUBREG {
-			s.Copy(dst, ops[0])
-			ops = ops[1:]
-		}
-		for ; len(ops) > 1; ops = ops[2:] {
-			s.Copy(dst.Part(ops[1].Sub.Offset(), ops[1].Sub.Dwords()), ops[0])
-		}
+// finish turns the marks that are left into copies, and lets the readers of a parameter see its whole quad.
+func (w *widener) finish(n *node) {
+	if n.in.Block == nil {
 		return
 	}
-	for i, slot := range in.Op.Desc().Operands {
-		if result := slot.TiedTo(); result >= 0 && ops[result].Reg.IsPhysical() {
-			s.Copy(ops[result].Reg, ops[i])
-			ops[i] = mir.Use(ops[result].Reg)
+	for i, source := range n.sources {
+		if n.readsParameter(i) {
+			n.in.Ops[i].Reg = w.held[source.in.Dst()]
 		}
 	}
-	s.Emit(in.Op, ops...).Flags = in.Flags
-}
-
-// fill expands SI_SET_INACTIVE. Its sources are read as they are, outside the stretch.
-func (s *stretch) fill(in *mir.Instr) {
-	dst, active := s.claim(in.Dst(), in), in.Ops[1]
-	if !s.f.BankOf(active.Reg).IsVector() {
-		outside := s.f.Before(s.f.DefOf(s.saved.Reg))
-		s.keep(outside.Copy(s.f.NewLike(in.Dst()), active))
-		active = mir.Use(outside.Previous().Dst())
+	if n.isMark() || n.in.Op == isa.SI_SET_INACTIVE {
+		passOn(w.f, n.in)
 	}
-	for i := range dst.Dwords() {
-		inactive := dword(in.Ops[2], i)
-		if bits, ok := constant(s.f, in.Ops[2]); ok {
-			inactive = mir.Imm(int64(int32(bits >> (32 * i))))
-		}
-		setInactive(&s.Builder, dst.Part(i, 1), input(s.f, s.enter, dword(active, i)), input(s.f, s.enter, inactive), s.saved)
-	}
-}
-
-// constant returns the value of an operand that is one.
-func constant(f *mir.Func, o mir.Operand) (int64, bool) {
-	for def := f.DefOf(o.Reg); def != nil && o.Sub.IsWhole(); def = f.DefOf(o.Reg) {
-		if def.Op != isa.COPY && def.Op != isa.S_MOV_B64_IMM_PSEUDO && def.Op != isa.V_MOV_B64_PSEUDO && (!def.Has(isa.Move) || len(def.Ops) != 2) {
-			break
-		}
-		o = def.Ops[1]
-	}
-	return o.Imm, o.IsImm()
 }

@@ -35,6 +35,7 @@ func (p *Pass) startEntryPoint() {
 	start := f.At(f.Blocks[0], f.Blocks[0].First)
 	start.Pos = f.Pos
 	p.insert(start, p.startStack)
+	p.insert(start, p.holdInputs)
 }
 
 // startStack points s32 past a frame that starts at 0, if anything needs it.

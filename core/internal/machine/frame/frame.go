@@ -25,7 +25,7 @@ type Pass struct {
 	// named are the registers that instructions name, written those that they change, and clobbered
 	// those that calls change.
 	named, written, clobbered mir.UnitSet
-	exits                     []*mir.Instr
+	exits, heldInputs         []*mir.Instr
 	calls, hasFrameOperands   bool
 	usesFlat                  bool
 	initStack, initExec       *mir.Instr
@@ -55,6 +55,9 @@ func (p *Pass) Run(f *mir.Func) {
 	} else {
 		p.addPrologueAndEpilogues()
 	}
+	for _, in := range p.heldInputs {
+		in.Remove()
+	}
 	p.setChainMasks()
 	if p.initExec != nil {
 		p.insert(f.Before(f.Blocks[0].First), p.setInitialExec)
@@ -71,7 +74,7 @@ func (p *Pass) survey() {
 	f := p.f
 	p.named, p.written, p.clobbered = mir.UnitSet{}, mir.UnitSet{}, mir.UnitSet{}
 	p.exits, p.calls, p.hasFrameOperands, p.initStack = p.exits[:0], false, false, nil
-	p.usesFlat, p.initExec = false, nil
+	p.usesFlat, p.initExec, p.heldInputs = false, nil, p.heldInputs[:0]
 	p.live = slab.Zeroed(p.live, len(f.Frame))
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
@@ -89,6 +92,8 @@ func (p *Pass) survey() {
 				p.initStack = in
 			case isa.SI_INIT_EXEC:
 				p.initExec = in
+			case isa.SI_HOLD_INPUT:
+				p.heldInputs = append(p.heldInputs, in)
 			}
 		}
 	}

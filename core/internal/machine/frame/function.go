@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -8,7 +9,8 @@ import (
 
 // saves lists what a function has to give back as it found it. SGPRs are kept in the lanes of VGPRs,
 // the holders. Those and the VGPRs of whole-wave code are saved with all lanes on, as the caller may have
-// values in the lanes that are off.
+// values in the lanes that are off. In a whole-wave function every VGPR that changes is a holder, except
+// those of the result, which are the vectors and are given back in the lanes that were off.
 type saves struct {
 	all                       mir.UnitSet
 	scalars, vectors, holders []mir.Reg
@@ -32,17 +34,19 @@ func (p *Pass) chooseSaves() {
 		p.base = mir.FramePointer
 		s.all.Add(mir.FramePointer)
 	}
+	changed, results := s.all, mir.UnitSet{}
 	s.all.Subtract(&callerSaved)
 	s.all.Remove(mir.StackPointer)
 	for _, exit := range p.exits {
 		for _, o := range exit.Ops {
 			if o.Reg != 0 && o.IsImplicit() && o.Reg.Unit() >= mir.FirstVGPR {
-				s.all.Remove(o.Reg)
+				results.Add(o.Reg)
 			}
 		}
 	}
-	if len(p.exits) == 0 {
-		s.all = mir.UnitSet{}
+	s.all.Subtract(&results)
+	if changed.Subtract(&results); len(p.exits) == 0 {
+		s.all, changed = mir.UnitSet{}, mir.UnitSet{}
 	}
 	s.scalars = appendUnits(s.scalars[:0], &s.all, mir.FirstSGPR, mir.Unit(f.Target.AddressableSGPRs()))
 	lanes := f.Spare.LanesUsed + len(s.scalars)
@@ -51,8 +55,14 @@ func (p *Pass) chooseSaves() {
 	s.holders = appendUnits(s.holders, &p.written, wholeWave.Unit(), wholeWave.Unit()+mir.Unit(wholeWave.Dwords()))
 	for _, r := range s.holders {
 		s.all.Remove(r)
+		changed.Remove(r)
 	}
-	s.vectors = appendUnits(s.vectors[:0], &s.all, mir.FirstVGPR, mir.NumUnits)
+	if f.ABI.CallConv == ir.AMDGPUGfxWholeWave {
+		s.holders = appendUnits(s.holders, &changed, mir.FirstVGPR, mir.FirstAGPR)
+		s.vectors = appendUnits(s.vectors[:0], &results, mir.FirstVGPR, mir.FirstAGPR)
+	} else {
+		s.vectors = appendUnits(s.vectors[:0], &s.all, mir.FirstVGPR, mir.NumUnits)
+	}
 	for _, r := range s.holders {
 		s.all.Add(r)
 	}
@@ -106,6 +116,7 @@ func (p *Pass) addPrologueAndEpilogues() {
 func (p *Pass) prologue(b *mir.Builder) {
 	sp, fp := mir.StackPointer, mir.FramePointer
 	p.transferHolders(b, mir.Use)
+	p.holdInputs(b)
 	for i, r := range p.saves.scalars {
 		holder, lane := p.lane(i)
 		b.Machine(isa.V_WRITELANE_B32, mir.Def(holder), mir.Use(r), lane, mir.Use(holder))
@@ -176,6 +187,10 @@ func (p *Pass) transferHolders(b *mir.Builder, as func(mir.Reg) mir.Operand) {
 
 func (p *Pass) transferVectors(b *mir.Builder, as func(mir.Reg) mir.Operand) {
 	t, vectors := p.f.Target, p.saves.vectors
+	inverts := p.f.ABI.CallConv == ir.AMDGPUGfxWholeWave && len(vectors) > 0
+	if inverts {
+		b.Machine(p.f.MaskOp(isa.S_XOR_SAVEEXEC_B32), mir.Def(p.f.VCC()), mir.Imm(-1))
+	}
 	for i := 0; i < len(vectors); {
 		first, width := vectors[i].Unit(), 1
 		wide := t.Has(target.FlatScratch) && (first&1 == 0 || !t.Has(target.AlignedVGPRs))
@@ -184,5 +199,8 @@ func (p *Pass) transferVectors(b *mir.Builder, as func(mir.Reg) mir.Operand) {
 		}
 		b.StackAccess(as(mir.Physical(first, width)), p.saveSlot(len(p.saves.holders)+i))
 		i += width
+	}
+	if inverts {
+		b.Machine(p.f.MaskOp(isa.S_MOV_B32), mir.Def(p.f.Exec()), mir.Use(p.f.VCC()))
 	}
 }

@@ -54,6 +54,18 @@ func (p *Pass) setInitialExec(b *mir.Builder) {
 	b.Machine(choose, exec, mir.Imm(-1), mir.Use(f.Exec()))
 }
 
+// holdInputs expands SI_HOLD_INPUT, before any move can lose the lanes of an argument that are off.
+func (p *Pass) holdInputs(b *mir.Builder) {
+	if len(p.heldInputs) == 0 {
+		return
+	}
+	b.Machine(p.f.MaskOp(isa.S_OR_SAVEEXEC_B32), mir.Def(p.f.VCC()), mir.Imm(-1))
+	for _, in := range p.heldInputs {
+		b.Machine(isa.V_MOV_B32_e32, in.Ops[0], mir.Use(mir.VGPRs(int(in.Ops[1].Imm), 1)))
+	}
+	b.Machine(p.f.MaskOp(isa.S_MOV_B32), mir.Def(p.f.Exec()), mir.Use(p.f.VCC()))
+}
+
 // setChainMasks gives EXEC to the function that each llvm.amdgcn.cs.chain jumps to, after the epilogue.
 func (p *Pass) setChainMasks() {
 	f := p.f

@@ -23,7 +23,7 @@ func (p *Pass) packSpares() {
 	r.move(&spare.Scalar, &preserved, true)
 	r.move(&spare.Mask, &preserved, f.ABI.IsChain())
 	r.move(&spare.Base, &p.clobbered, true)
-	r.move(&spare.WholeWave, &none, false)
+	r.move(&spare.WholeWave, &p.clobbered, false)
 	for i := range spare.Lanes {
 		r.move(&spare.Lanes[i], &p.clobbered, true)
 	}
@@ -36,7 +36,7 @@ func (p *Pass) packSpares() {
 	for _, b := range f.Blocks {
 		for in := b.First; in != nil; in = in.Next {
 			for i, o := range in.Ops {
-				if in.Op != isa.INLINEASM && o.Reg != 0 && r.to[o.Reg.Unit()] != 0 {
+				if (in.Op != isa.INLINEASM || !o.IsImplicit()) && o.Reg != 0 && r.to[o.Reg.Unit()] != 0 {
 					in.Ops[i].Reg = mir.Physical(r.to[o.Reg.Unit()]-1, o.Reg.Dwords())
 				}
 			}
