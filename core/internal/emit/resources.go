@@ -52,10 +52,8 @@ func (c *Code) sgprBlocks() int {
 // accumOffset is where AGPRs start in a unified register file.
 func (c *Code) accumOffset() int { return 4 * (blocks(c.VGPRs, 4) + 1) }
 
-func denormalMode(flush bool) int { return 3 * bit(!flush) }
-
 func (c *Code) floatMode() int {
-	return denormalMode(c.abi.FlushF32)<<4 | denormalMode(c.abi.FlushF64)<<6
+	return c.abi.Denormals32.Kept()<<4 | c.abi.Denormals64.Kept()<<6
 }
 
 func (c *Code) has(input ir.Inputs) int { return bit(c.abi.Inputs&input != 0) }

@@ -84,13 +84,40 @@ func (a *Attrs) Get(key string) string {
 	return value
 }
 
-// FlushesDenormals reports whether arithmetic on a type of float gives zero in place of a denormal.
-func (a *Attrs) FlushesDenormals(t Type) bool {
+// Denormals says where arithmetic takes a denormal as zero. IEEE arithmetic does so nowhere.
+type Denormals uint8
+
+const (
+	FlushInputs Denormals = 1 << iota
+	FlushOutputs
+	// DynamicDenormals leaves inputs or outputs to the mode that the caller has set.
+	DynamicDenormals
+
+	FlushBoth = FlushInputs | FlushOutputs
+)
+
+// Kept returns the field of the MODE register, whose bits keep what those of a Denormals flush.
+func (d Denormals) Kept() int { return int(FlushBoth &^ d) }
+
+// Denormals returns the mode of a type of float.
+func (a *Attrs) Denormals(t Type) (d Denormals) {
 	mode, ok := a.Lookup("denormal-fp-math-f32")
 	if !ok || t != Float {
 		mode = a.Get("denormal-fp-math")
 	}
-	return strings.HasPrefix(mode, "preserve-sign") || strings.HasPrefix(mode, "positive-zero")
+	output, input, differ := strings.Cut(mode, ",")
+	if !differ {
+		input = output
+	}
+	for i, word := range [...]string{input, output} {
+		switch word {
+		case "preserve-sign", "positive-zero":
+			d |= FlushInputs << i
+		case "dynamic":
+			d |= DynamicDenormals
+		}
+	}
+	return d
 }
 
 // ParamFlags holds the keyword attributes of a parameter, an argument or a result that bear on code generation.

@@ -37,9 +37,9 @@ type ABI struct {
 	// MaxSGPRs and MaxVGPRs are tighter budgets that the function asks for, or 0.
 	MaxSGPRs, MaxVGPRs int
 
-	// FlushF32 and FlushF64 are set where denormals become zero. FlushF64 holds for f16 too.
-	FlushF32, FlushF64 bool
-	IEEE, DX10Clamp    bool
+	// Denormals64 holds for f16 too.
+	Denormals32, Denormals64 ir.Denormals
+	IEEE, DX10Clamp          bool
 
 	// ConstantHighBits is the high dword of every 32-bit constant address.
 	ConstantHighBits uint32
@@ -72,6 +72,14 @@ func (a *ABI) WorkgroupSizes() (least, most int) {
 func (a *ABI) WavesForLaunch(t *target.Target) int {
 	least, most := a.WorkgroupSizes()
 	return t.WavesForSizes(a.LDSSize, least, most)
+}
+
+// Denormals returns the mode of a float, or of a vector's elements.
+func (a *ABI) Denormals(t Type) ir.Denormals {
+	if t.Elem() == S32 {
+		return a.Denormals32
+	}
+	return a.Denormals64
 }
 
 // IsKernel reports whether the function is a compute kernel.

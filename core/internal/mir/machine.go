@@ -1,6 +1,7 @@
 package mir
 
 import (
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/target"
 )
@@ -180,14 +181,14 @@ func (f *Func) MultiplyAdd(t Type) isa.Op {
 	has := f.Target.Has
 	switch t.Elem() {
 	case S16:
-		if f.ABI.FlushF64 && has(target.MadF16) && !t.IsVector() {
+		if f.ABI.Denormals64 == ir.FlushBoth && has(target.MadF16) && !t.IsVector() {
 			return isa.G_FMAD
 		}
 		if !has(target.Insts16Bit) {
 			return 0
 		}
 	case S32:
-		if f.ABI.FlushF32 && has(target.MadMacF32) && !has(target.FmacF32) {
+		if f.ABI.Denormals32 == ir.FlushBoth && has(target.MadMacF32) && !has(target.FmacF32) {
 			return isa.G_FMAD
 		}
 		if !has(target.FastFMA) {

@@ -77,7 +77,7 @@ func (p *preparer) hasMemoryFAdd(in *ir.Inst, space uint32, resultUsed bool) boo
 	switch {
 	case t == ir.Double:
 		return has(target.AtomicFAddF64)
-	case t == ir.Float && !has(target.AtomicFAddDenormals) && !p.promises(in, ir.MDIgnoreDenormalMode) && !p.f.Attrs.FlushesDenormals(t):
+	case t == ir.Float && !has(target.AtomicFAddDenormals) && !p.promises(in, ir.MDIgnoreDenormalMode) && p.f.Attrs.Denormals(t) != ir.FlushBoth:
 		return false
 	case t == ir.Float && space == ir.FlatSpace:
 		return has(target.FlatAtomicFAddF32)

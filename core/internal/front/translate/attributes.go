@@ -51,7 +51,10 @@ func (p *Pass) readAttributes() {
 	abi := &p.F.ABI
 	abi.CallConv, abi.Inputs = p.fn.CallConv, p.fn.Inputs
 	abi.LDSSize, abi.GDSSize = int(p.fn.LDSSize), int(p.fn.GDSSize)
-	abi.FlushF32, abi.FlushF64 = p.fn.Attrs.FlushesDenormals(ir.Float), p.fn.Attrs.FlushesDenormals(ir.Double)
+	abi.Denormals32, abi.Denormals64 = p.fn.Attrs.Denormals(ir.Float), p.fn.Attrs.Denormals(ir.Double)
+	if p.fn.IsEntry() { // it sets the mode, and keeps what it is not told to flush
+		abi.Denormals32, abi.Denormals64 = abi.Denormals32&ir.FlushBoth, abi.Denormals64&ir.FlushBoth
+	}
 	abi.IEEE = p.switchAttribute("amdgpu-ieee", !abi.CallConv.IsShader())
 	abi.DX10Clamp = p.switchAttribute("amdgpu-dx10-clamp", true)
 	abi.ConstantHighBits = uint32(p.numberAttribute("amdgpu-32bit-address-high-bits", 0))

@@ -37,7 +37,7 @@ var minusOne = [...]int64{-0x4400, -0x40800000, -0x4010 << 48}
 func (p *Early) negation(in *mir.Instr) mir.Reg {
 	bits := p.Type(in.Dst()).Elem().Bits()
 	switch {
-	case bits > 64 || bits == 32 && p.F.ABI.FlushF32 || bits != 32 && p.F.ABI.FlushF64 || !p.F.CanMove(in):
+	case bits > 64 || p.F.ABI.Denormals(p.Type(in.Dst())) != 0 || !p.F.CanMove(in):
 	case in.Op == isa.G_FSUB && p.isSplat(in.Reg(1), -1<<(bits-1)):
 		return p.Same(isa.G_FNEG, in.Reg(2))
 	case in.Op == isa.G_FMUL && p.isSplat(in.Reg(2), minusOne[bits/32]):

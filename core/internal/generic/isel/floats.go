@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gfxc/gfxc/core/internal/generic/rules"
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -120,10 +121,7 @@ func (p *Pass) negateProduct(dst mir.Reg, product *mir.Instr) bool {
 // flush in one, and without the IEEE bit none quiets.
 func (p *Pass) canonicalize(in *mir.Instr) {
 	x, t, abi := in.Reg(1), p.typeOf(in.Dst()), &p.F.ABI
-	flushes := abi.FlushF64
-	if t == mir.S32 {
-		flushes = abi.FlushF32
-	}
+	flushes := abi.Denormals(t) != 0
 	if p.isScalar(in.Dst()) || t.IsVector() || (abi.IEEE || !p.t.Has(target.IEEEMode)) && (!flushes || p.t.Has(target.MinMaxFlushDenormals)) {
 		p.byRule(in, x, x)
 		return
@@ -143,7 +141,7 @@ func (p *Pass) mixed(in *mir.Instr, regs []mir.Reg) bool {
 	if in.Op == isa.G_FMAD {
 		op = isa.V_MAD_MIX_F32
 	}
-	if !op.On(p.t) || in.Op == isa.G_FMAD && !p.F.ABI.FlushF64 {
+	if !op.On(p.t) || in.Op == isa.G_FMAD && p.F.ABI.Denormals64 != ir.FlushBoth {
 		return false
 	}
 	var sources [3]source

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gfxc/gfxc/core/internal/diag"
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -44,7 +45,7 @@ func (p *Pass) exp2(in *mir.Instr) mir.Reg {
 	switch {
 	case p.lacksHalves(t):
 		return p.halfExponential(x, 1)
-	case t == mir.S16 || p.flushes(t):
+	case t == mir.S16 || p.flushes(t, ir.FlushOutputs):
 		return p.native(isa.V_EXP_F16_e64, isa.V_EXP_F32_e64, x)
 	}
 	// v_exp_f32 gives no denormal.

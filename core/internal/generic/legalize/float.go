@@ -3,6 +3,7 @@ package legalize
 import (
 	"math"
 
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -36,7 +37,7 @@ func (p *Pass) fusedMultiplyAdd(in *mir.Instr) mir.Reg {
 
 func (p *Pass) multiplyAdd(in *mir.Instr) mir.Reg {
 	t := p.Type(in.Dst())
-	if p.flushes(t) && (t == mir.S32 && p.has(target.MadMacF32) || t == mir.S16 && p.has(target.MadF16)) {
+	if p.flushes(t, ir.FlushBoth) && (t == mir.S32 && p.has(target.MadMacF32) || t == mir.S16 && p.has(target.MadF16)) {
 		return 0
 	}
 	return p.Same(isa.G_FADD, p.Same(isa.G_FMUL, in.Reg(1), in.Reg(2)), in.Reg(3))

@@ -195,18 +195,40 @@ func flush(x float64) float64 {
 }
 
 func TestFlushedFloats(t *testing.T) {
-	for _, op := range floatOps {
-		if !slices.Contains([]string{"fdiv", "roughdiv", "sqrt", "log", "roughrsq", "subtractfromzero"}, op.name) {
-			continue
-		}
-		want := func(a, b, c float64) float64 { return flush(op.want(flush(a), flush(b), c)) }
-		c := floatTrial(op.name, op.body, shape{0, 32, true}, op.ulps, want, func(random *rand.Rand) *big.Int { return edgeFloat(random, 32) })
-		c.attributes = `"denormal-fp-math-f32"="preserve-sign,preserve-sign"`
-		if near := c.accepts; op.ulps != 0 {
-			c.accepts = func(got, want *big.Int) bool {
-				return near(got, want) || math.Abs(decode(got, 32)-decode(want, 32)) < 0x1.0001p-126
+	keep := func(x float64) float64 { return x }
+	for _, mode := range []struct {
+		name          string
+		output, input func(float64) float64
+	}{{"preserve-sign,preserve-sign", flush, flush}, {"ieee,preserve-sign", keep, flush}, {"preserve-sign,ieee", flush, keep}} {
+		for _, op := range floatOps {
+			if !slices.Contains([]string{"fmul", "fdiv", "roughdiv", "sqrt", "log", "exp2", "roughrsq", "subtractfromzero"}, op.name) {
+				continue
 			}
+			want := func(a, b, c float64) float64 { return mode.output(op.want(mode.input(a), mode.input(b), c)) }
+			c := floatTrial(op.name+" "+mode.name, op.body, shape{0, 32, true}, op.ulps, want, func(random *rand.Rand) *big.Int { return edgeFloat(random, 32) })
+			c.attributes = `"denormal-fp-math-f32"="` + mode.name + `"`
+			if near := c.accepts; op.ulps != 0 {
+				c.accepts = func(got, want *big.Int) bool {
+					return near(got, want) || math.Abs(decode(got, 32)-decode(want, 32)) < 0x1.0001p-126
+				}
+			}
+			c.run(t)
 		}
+	}
+}
+
+// A function whose mode is dynamic divides exactly in its caller's, and leaves that as it was.
+func TestDynamicDenormals(t *testing.T) {
+	for mode, round := range map[string]func(float64) float64{"preserve-sign": flush, "ieee": func(x float64) float64 { return x }} {
+		c := floatTrial("dynamic "+mode, "%r = call $T @divide($T %a, $T %b)", shape{0, 32, true}, 0, func(a, b, _ float64) float64 {
+			return round(float64(float32(round(round(a)/round(b)))) * 0.5)
+		}, func(random *rand.Rand) *big.Int { return edgeFloat(random, 32) })
+		c.attributes = `"denormal-fp-math-f32"="` + mode + `"`
+		c.globals = `define float @divide(float %a, float %b) noinline "denormal-fp-math"="dynamic" {
+  %q = fdiv float %a, %b
+  %r = fmul float %q, 0.5
+  ret float %r
+}`
 		c.run(t)
 	}
 }

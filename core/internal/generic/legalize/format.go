@@ -3,6 +3,7 @@ package legalize
 import (
 	"math"
 
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
@@ -58,18 +59,17 @@ func (p *Pass) normalOf(x mir.Reg) (float64, bool) {
 	return math.Copysign(v, float64(bits)), true
 }
 
-// flushes reports whether the function's mode turns denormals of a type into zeros.
-func (p *Pass) flushes(t mir.Type) bool {
-	if t == mir.S32 {
-		return p.F.ABI.FlushF32
-	}
-	return p.F.ABI.FlushF64
+// flushes reports whether the function's mode is sure to turn denormals of a type into zeros, in all of some places.
+func (p *Pass) flushes(t mir.Type, places ir.Denormals) bool {
+	return p.F.ABI.Denormals(t)&places == places
 }
 
 // isFromHalf reports whether a float is an extended half, and so far from the ends of its range.
 func (p *Pass) isFromHalf(x mir.Reg) bool { return p.Def(x, isa.G_FPEXT) != nil }
 
-func (p *Pass) mayBeDenormal(x mir.Reg) bool { return !p.flushes(p.Type(x)) && !p.isFromHalf(x) }
+func (p *Pass) mayBeDenormal(x mir.Reg) bool {
+	return !p.flushes(p.Type(x), ir.FlushInputs) && !p.isFromHalf(x)
+}
 
 // exactly keeps an instruction's fast-math flags from the steps of its expansion, which depend on each
 // rounding and may meet infinities that the result does not.

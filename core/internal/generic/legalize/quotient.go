@@ -3,6 +3,7 @@ package legalize
 import (
 	"math"
 
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 	"github.com/gfxc/gfxc/core/internal/target"
@@ -85,7 +86,7 @@ func (p *Pass) divideHalves(x, y mir.Reg) mir.Reg {
 func (p *Pass) divideRoughly(x, y mir.Reg) mir.Reg {
 	v, _ := p.normalOf(x)
 	isInverse := math.Abs(v) == 1
-	if p.flushes(mir.S32) {
+	if p.flushes(mir.S32, ir.FlushBoth) {
 		if isInverse {
 			return p.times(x, p.Instruction(isa.V_RCP_F32_e64, mir.S32, y))
 		}
@@ -127,6 +128,12 @@ func (p *Pass) divideExactly(x, y mir.Reg) mir.Reg {
 	if t == mir.S64 {
 		scale, finish, fixup = isa.V_DIV_SCALE_F64_e64, isa.V_DIV_FMAS_F64_e64, isa.V_DIV_FIXUP_F64_e64
 	}
+	// Where only inputs are flushed, v_div_fixup takes a denormal quotient for one. That is picked out
+	// below, and must not come of an operand that should have been zero.
+	flushesInputs := p.F.ABI.Denormals(t) == ir.FlushInputs
+	if flushesInputs {
+		x, y = p.Same(isa.G_FCANONICALIZE, x), p.Same(isa.G_FCANONICALIZE, y)
+	}
 	denominator, _ := p.divisionScale(scale, y, y, x)
 	numerator, rescale := p.divisionScale(scale, x, y, x)
 	var residual, inverse, quotient mir.Reg
@@ -142,7 +149,12 @@ func (p *Pass) divideExactly(x, y mir.Reg) mir.Reg {
 	}
 	r := p.F.NewValue(t)
 	p.Visit(p.Machine(finish, mir.Def(r), mir.Use(residual), mir.Use(inverse), mir.Use(quotient), mir.ImplicitUse(rescale)))
-	return p.Instruction(fixup, t, p.Resolve(r), y, x)
+	r = p.Resolve(r)
+	fixed := p.Instruction(fixup, t, r, y, x)
+	if flushesInputs {
+		return p.Select(p.OpOf(isa.G_IS_FPCLASS, mir.S1, mir.Use(r), mir.Imm(negativeDenormal|positiveDenormal)), r, fixed)
+	}
+	return fixed
 }
 
 func (p *Pass) divisionScale(op isa.Op, operand, y, x mir.Reg) (scaled, rescale mir.Reg) {
@@ -156,38 +168,37 @@ func (p *Pass) sameHighDword(x, y mir.Reg) mir.Reg {
 }
 
 // refineFloat improves a reciprocal and then a quotient. Residuals may be denormal, so a function that
-// flushes those keeps them for the while.
+// may flush those keeps them for the while.
 func (p *Pass) refineFloat(x, y mir.Reg) (residual, inverse, quotient mir.Reg) {
 	minusY, fma := p.fneg(y), p.fma
 	inverse = p.Instruction(isa.V_RCP_F32_e64, mir.S32, y)
 	inverse = fma(fma(minusY, inverse, p.float(mir.S32, 1)), inverse, inverse)
 	quotient = p.Same(isa.G_FMUL, x, inverse)
-	if p.flushes(mir.S32) {
+	switch own := p.F.ABI.Denormals32; {
+	case own&ir.DynamicDenormals != 0:
+		saved := p.F.NewValue(mir.S32)
+		p.Machine(isa.S_GETREG_B32, mir.Def(saved), mir.Imm(floatDenormalField))
+		defer p.Machine(isa.S_SETREG_B32, mir.Use(saved), mir.Imm(floatDenormalField))
+	case own != 0:
+		defer p.setFloatDenormals(own)
+	}
+	if p.F.ABI.Denormals32 != 0 {
 		fma = p.fmaInMode
-		p.setFloatDenormals(keepDenormals)
-		defer p.setFloatDenormals(flushDenormals)
+		p.setFloatDenormals(0)
 	}
 	quotient = fma(fma(minusY, quotient, x), inverse, quotient)
 	return fma(minusY, quotient, x), inverse, quotient
 }
 
-// The values of a denormal field of MODE, and the field for floats as s_setreg names it: register 1, two
-// bits from bit 4.
-const (
-	flushDenormals     = 0
-	keepDenormals      = 3
-	floatDenormalField = 1 | 4<<6 | (2-1)<<11
-)
+// floatDenormalField is the field of MODE for floats as s_setreg names it: register 1, two bits from bit 4.
+const floatDenormalField = 1 | 4<<6 | (2-1)<<11
 
-func (p *Pass) setFloatDenormals(mode int64) {
-	if !p.has(target.DenormModeInst) {
-		p.Machine(isa.S_SETREG_IMM32_B32, mir.Imm(mode), mir.Imm(floatDenormalField))
-		return
+func (p *Pass) setFloatDenormals(mode ir.Denormals) {
+	if doubles := p.F.ABI.Denormals64; p.has(target.DenormModeInst) && doubles&ir.DynamicDenormals == 0 {
+		p.Machine(isa.S_DENORM_MODE, mir.Imm(int64(mode.Kept()|doubles.Kept()<<2)))
+	} else {
+		p.Machine(isa.S_SETREG_IMM32_B32, mir.Imm(int64(mode.Kept())), mir.Imm(floatDenormalField))
 	}
-	if !p.flushes(mir.S64) {
-		mode |= keepDenormals << 2
-	}
-	p.Machine(isa.S_DENORM_MODE, mir.Imm(mode))
 }
 
 // fmaInMode names MODE as an operand, which holds the instruction between the writes of that register.

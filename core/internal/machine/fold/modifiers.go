@@ -1,6 +1,7 @@
 package fold
 
 import (
+	"github.com/gfxc/gfxc/core/internal/ir"
 	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
@@ -50,7 +51,7 @@ func (p *Pass) foldOutputModifier(in *mir.Instr) bool {
 // mayScale reports whether omod can stand for an instruction. It is ignored in IEEE mode and with
 // denormals, and it loses the sign of zero.
 func (p *Pass) mayScale(in *mir.Instr) bool {
-	return !p.f.ABI.IEEE && p.f.ABI.FlushF32 && in.Flags&mir.NoSignedZeros != 0 && hasDefaultFields(in)
+	return !p.f.ABI.IEEE && p.f.ABI.Denormals32&ir.FlushOutputs != 0 && in.Flags&mir.NoSignedZeros != 0 && hasDefaultFields(in)
 }
 
 // otherSource returns one source of an instruction without modifiers if the other is some constant.

@@ -231,10 +231,9 @@ func (p *Printer) functionInfo() {
 	p.text("  mode:\n")
 	p.flagField("    ", "ieee", a.IEEE)
 	p.flagField("    ", "dx10-clamp", a.DX10Clamp)
-	p.flagField("    ", "fp32-input-denormals", !a.FlushF32)
-	p.flagField("    ", "fp32-output-denormals", !a.FlushF32)
-	p.flagField("    ", "fp64-fp16-input-denormals", !a.FlushF64)
-	p.flagField("    ", "fp64-fp16-output-denormals", !a.FlushF64)
+	for _, field := range denormalFields(a) {
+		p.flagField("    ", field.key, *field.mode&field.flush == 0)
+	}
 }
 
 func (p *Printer) kernelArguments() {

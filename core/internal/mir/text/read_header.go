@@ -134,8 +134,11 @@ func (r *Reader) functionInfo(info string) {
 	a.KernargAlign = max(a.KernargAlign, uint32(lookupInt(info, "maxKernArgAlign")))
 	if mode, ok := after(info, "mode"); ok {
 		a.IEEE, a.DX10Clamp = lookup(mode, "ieee") != "false", lookup(mode, "dx10-clamp") != "false"
-		a.FlushF32 = lookup(mode, "fp32-output-denormals") == "false"
-		a.FlushF64 = lookup(mode, "fp64-fp16-output-denormals") == "false"
+		for _, field := range denormalFields(a) {
+			if *field.mode &^= field.flush; lookup(mode, field.key) == "false" {
+				*field.mode |= field.flush
+			}
+		}
 	}
 	if r.pasted.argumentInfo, _ = after(info, "argumentInfo"); r.pasted.argumentInfo != "" && a.IsKernel() {
 		r.kernelArguments()

@@ -24,6 +24,20 @@ var stageFields = [...]struct {
 
 const beforeSelected = mir.Legalized | mir.Structured | mir.DivergenceLowered | mir.BanksSelected | mir.BanksLegal
 
+// denormalField is a flag of LLVM's format that is true unless a mode flushes in some place.
+type denormalField struct {
+	key   string
+	mode  *ir.Denormals
+	flush ir.Denormals
+}
+
+func denormalFields(a *mir.ABI) [4]denormalField {
+	return [...]denormalField{
+		{"fp32-input-denormals", &a.Denormals32, ir.FlushInputs}, {"fp32-output-denormals", &a.Denormals32, ir.FlushOutputs},
+		{"fp64-fp16-input-denormals", &a.Denormals64, ir.FlushInputs}, {"fp64-fp16-output-denormals", &a.Denormals64, ir.FlushOutputs},
+	}
+}
+
 // setting is a number, a flag or some registers of a function's ABI, usage or spare registers.
 type setting struct {
 	key   string
@@ -42,7 +56,7 @@ func settings(f *mir.Func) []setting {
 		{"size-x", &a.WorkgroupSize[0]}, {"size-y", &a.WorkgroupSize[1]}, {"size-z", &a.WorkgroupSize[2]},
 		{"min-size", &a.MinWorkgroupSize}, {"max-size", &a.MaxWorkgroupSize}, {"min-waves", &a.MinWaves}, {"max-waves", &a.MaxWaves},
 		{"max-sgprs", &a.MaxSGPRs}, {"max-vgprs", &a.MaxVGPRs},
-		{"flush-f32", &a.FlushF32}, {"flush-f64", &a.FlushF64}, {"ieee", &a.IEEE}, {"dx10-clamp", &a.DX10Clamp},
+		{"denormals-f32", &a.Denormals32}, {"denormals-f64", &a.Denormals64}, {"ieee", &a.IEEE}, {"dx10-clamp", &a.DX10Clamp},
 		{"ps-input-addr", &a.PSInputAddr}, {"ps-input-enable", &a.PSInputEnable},
 		{"dynamic-stack", &u.DynamicStack}, {"frame-size", &u.FrameSize},
 		{"sgprs", &u.SGPRs}, {"vgprs", &u.VGPRs}, {"agprs", &u.AGPRs}, {"vcc", &u.VCC},
@@ -80,6 +94,8 @@ func (s setting) String() string {
 		n = int(*v)
 	case *ir.Inputs:
 		n = int(*v)
+	case *ir.Denormals:
+		n = int(*v)
 	}
 	if n == 0 {
 		return ""
@@ -108,6 +124,8 @@ func (s setting) set(text string) {
 		*v = ir.CallConv(n)
 	case *ir.Inputs:
 		*v = ir.Inputs(n)
+	case *ir.Denormals:
+		*v = ir.Denormals(n)
 	}
 }
 

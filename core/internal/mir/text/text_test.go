@@ -169,7 +169,7 @@ body: |
 `
 	_, failure := reprint("gfx942", source, func(f *mir.Func) {
 		abi, m := f.ABI, *f.Blocks[0].First.Mem
-		if !abi.IsKernel() || abi.LDSSize != 512 || abi.KernargPtr != mir.SGPRs(0, 2) || abi.UserSGPRs != 2 || abi.InputSGPRs != 3 || !abi.FlushF32 {
+		if !abi.IsKernel() || abi.LDSSize != 512 || abi.KernargPtr != mir.SGPRs(0, 2) || abi.UserSGPRs != 2 || abi.InputSGPRs != 3 || abi.Denormals32.Kept() != 1 {
 			t.Errorf("ABI %+v", abi)
 		}
 		if f.Frame[0] != (mir.FrameObject{Size: 24, Align: 8}) || f.Has&(mir.SSA|mir.Selected|mir.Allocated) != mir.SSA|mir.Selected {
