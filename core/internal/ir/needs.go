@@ -36,6 +36,8 @@ type Needs struct {
 	UsesStack bool
 	// HasCalls is set if the function itself calls something other than an intrinsic or inline assembly.
 	HasCalls bool
+	// Kills is set if lanes may be killed or demoted. Only the calls that name their callee count.
+	Kills bool
 	// AddressTaken is set if the function's address is used other than to call it.
 	AddressTaken bool
 

@@ -172,6 +172,7 @@ func (n *needsFinder) call(in *ir.Inst) bool {
 	case callee != nil && callee.Intrinsic != "":
 		n.use(callee)
 		f.Inputs |= callee.Inputs
+		f.Kills = f.Kills || callee.Intrinsic == "amdgcn.kill" || callee.Intrinsic == "amdgcn.wqm.demote"
 		if callee.Intrinsic == "amdgcn.implicitarg.ptr" {
 			const fields = ir.HostcallBuffer | ir.MultigridSync | ir.Heap | ir.DefaultQueue | ir.CompletionAction
 			f.Inputs |= fields &^ n.node.ruledOut
@@ -247,8 +248,8 @@ func (c *callGraph) propagate() {
 			if from.IsDeclaration() {
 				inputs &^= c.nodes[caller].ruledOut
 			}
-			if inputs&^to.Inputs != 0 {
-				to.Inputs |= inputs
+			if inputs&^to.Inputs != 0 || from.Kills && !to.Kills {
+				to.Inputs, to.Kills = to.Inputs|inputs, to.Kills || from.Kills
 				work = append(work, caller)
 			}
 		}

@@ -141,7 +141,7 @@ func (p *Pass) emitCall(cc ir.CallConv, address mir.Reg, callee *ir.Function, tr
 	if callee == nil {
 		usage.IndirectCalls = true
 	} else {
-		name = p.symbol(callee.Name)
+		name, p.F.Kills = p.symbol(callee.Name), p.F.Kills || callee.Kills
 		if p.called = slab.Grown(p.called, name.Index()+1); !p.called[name.Index()] {
 			p.called[name.Index()], usage.Callees = true, append(usage.Callees, callee.Name)
 		}

@@ -48,6 +48,8 @@ func (p *Pass) Run(f *mir.Func) {
 			case in.Op == isa.SI_RETURN && f.ABI.CallConv == ir.AMDGPUGfxWholeWave && wholeWave.Reg != 0:
 				b := f.Before(in)
 				maskOp(&b, isa.S_MOV_B32, mir.Def(f.Exec()), wholeWave)
+			case in.Op == isa.SI_CALL && f.Kills:
+				killAfterCall(f, in)
 			case in.Op == isa.SI_INIT_EXEC:
 				readInput(f, in)
 			case in.Op >= isa.SI_KILL && in.Op <= isa.SI_WHOLE_QUAD || needsQuads(f, in):

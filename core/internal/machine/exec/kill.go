@@ -36,6 +36,18 @@ func (p *pixels) kill(in *mir.Instr, diverged bool) {
 	p.remove(in)
 }
 
+// killAfterCall kills in the caller too the lanes that a callee has switched off, or a join would revive them.
+func killAfterCall(f *mir.Func, call *mir.Instr) {
+	exec, b := f.Exec(), f.Before(call)
+	before := newMask(&b, isa.S_MOV_B32, mir.Use(exec))
+	for b = f.After(call); b.Next.Is(isa.COPY) && b.Next.Reg(1).IsPhysical(); {
+		b.Next = b.Next.Next
+	}
+	lives := newMask(&b, isa.S_MOV_B32, mir.Use(exec))
+	maskOp(&b, isa.S_MOV_B32, mir.Def(exec), before)
+	b.Emit(isa.SI_KILL, lives, mir.ImplicitDef(exec), mir.DeadSCC())
+}
+
 // dropRepeats removes the kills that soon follow one and have the same condition.
 func (p *pixels) dropRepeats(in *mir.Instr) {
 	own, isConstant := constant(p.f, in.Ops[0])

@@ -63,7 +63,22 @@ type shaderWriter struct {
 	next int
 	// quads allows reads of a neighbour, which rules out kills in favour of demotes.
 	quads bool
+	// calls allows kills in a callee.
+	calls bool
 }
+
+const killers = `define amdgpu_gfx i32 @outer(i1 %lives, i32 %x) noinline {
+  br i1 %lives, label %end, label %dies
+dies:
+  call amdgpu_gfx void @inner()
+  br label %end
+end:
+  ret i32 %x
+}
+define amdgpu_gfx void @inner() noinline {
+  call void @llvm.amdgcn.kill(i1 false)
+  ret void
+}`
 
 func (w *shaderWriter) line(format string, args ...any) { fmt.Fprintf(&w.text, format+"\n", args...) }
 
@@ -107,6 +122,8 @@ func (w *shaderWriter) statement(depth int) func(*pixel) {
 		condition, holds := w.test(1 + w.IntN(3))
 		if w.quads || w.IntN(4) == 0 {
 			w.line("call void @llvm.amdgcn.wqm.demote(i1 %s)", condition)
+		} else if w.calls && w.IntN(2) == 0 {
+			w.store(w.value("call amdgpu_gfx i32 @outer(i1 %s, i32 %s)", condition, w.load()))
 		} else {
 			w.line("call void @llvm.amdgcn.kill(i1 %s)", condition)
 		}
@@ -189,6 +206,9 @@ func (w *shaderWriter) shader(pixels []pixel, ballast int) string {
 		}
 	}
 	w.line("call void @llvm.amdgcn.exp.i32(i32 0, i32 1, i32 %s, i32 poison, i32 poison, i32 poison, i1 true, i1 true)\nret void\n}", w.load())
+	if w.calls {
+		w.text.WriteString(killers)
+	}
 	return w.text.String()
 }
 
@@ -197,6 +217,7 @@ func TestRandomPixelShaders(t *testing.T) {
 	for seed := range uint64(*shaders) {
 		w := shaderWriter{Rand: rand.New(rand.NewPCG(seed, 2)), quads: seed%2 == 0}
 		c := chips[seed%uint64(len(chips))]
+		w.calls = c.cpu == "gfx1100" || c.cpu == "gfx1201" // a shader's stack needs no resource there
 		shader := emu.Shader{Exec: w.Uint64() >> (64 - c.wave) >> (w.IntN(2) * (c.wave - 6)), VGPRs: make([][]uint32, 2)}
 		shader.Exec |= 2
 		shader.Buffers = [][]byte{make([]byte, 4*storeSlots*c.wave)}
