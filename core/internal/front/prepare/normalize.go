@@ -20,6 +20,7 @@ const (
 	patternFill
 	halfConversion
 	wholeWaveCall
+	annotation  // it is llvm.amdgcn.if or one of its kin
 	listSetter  // it is llvm.va_start or llvm.va_copy
 	wasVariadic // it is an ordinary function whose signature has been fixed
 	supplied    // it is in the device library
@@ -48,6 +49,8 @@ func intrinsicRole(name string) role {
 		return halfConversion
 	case "amdgcn.call.whole.wave":
 		return wholeWaveCall
+	case "amdgcn.if", "amdgcn.else", "amdgcn.if.break", "amdgcn.loop", "amdgcn.end.cf":
+		return annotation
 	case "va_start", "va_copy":
 		return listSetter
 	}
@@ -82,6 +85,9 @@ func (p *preparer) roleOf(callee *ir.Function) role {
 func (p *preparer) normalize() contents {
 	p.pruneBlocks()
 	has := p.survey()
+	if has&hasAnnotation != 0 {
+		p.requirePrivateMasks()
+	}
 	if has&hasIrregular != 0 {
 		p.rewrite(p.normalizeInst)
 		p.placeAllocas()
@@ -148,6 +154,8 @@ func (p *preparer) normalizeCall(v ir.Value, in *ir.Inst, callee *ir.Function, a
 		p.replace(v, p.convertHalf(in, callee, args))
 	case wholeWaveCall:
 		p.replace(v, p.callWholeWave(*in, args))
+	case annotation:
+		p.replace(v, p.unannotate(in, callee, args))
 	case listSetter:
 		p.setList(in, callee, args)
 		p.remove(v)

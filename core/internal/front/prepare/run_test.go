@@ -156,3 +156,66 @@ write:
 		}
 	}
 }
+
+func TestAnnotatedControlFlow(t *testing.T) {
+	const shape, collatz = `"grid":[1,1,1],"block":[64,1,1]`, `define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+entry:
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %p, i32 %id
+  br label %loop
+loop:
+  %x = phi i32 [%id, %entry], [%next, %join]
+  %steps = phi i32 [0, %entry], [%more, %join]
+  %done = icmp ule i32 %x, 1
+  br i1 %done, label %end, label %step
+step:
+  %isOdd = trunc i32 %x to i1
+  br i1 %isOdd, label %odd, label %even
+odd:
+  %tripled = mul i32 %x, 3
+  %up = add i32 %tripled, 1
+  store volatile i32 %up, ptr addrspace(1) %own
+  br label %join
+even:
+  %down = lshr i32 %x, 1
+  %seen = load volatile i32, ptr addrspace(1) %own
+  br label %join
+join:
+  %next = phi i32 [%up, %odd], [%down, %even]
+  %more = add i32 %steps, 1
+  br label %loop
+end:
+  store i32 %steps, ptr addrspace(1) %own
+  ret void
+}`
+	want := counting(64)
+	for i, x := range want {
+		for want[i] = 0; x > 1; want[i]++ {
+			x = map[uint32]uint32{0: x / 2, 1: 3*x + 1}[x&1]
+		}
+	}
+	for _, cpu := range []string{"gfx900", "gfx1100"} {
+		llc := exec.Command("llc-22", "-mtriple=amdgcn-amd-amdhsa", "-mcpu="+cpu, "-stop-after=si-annotate-control-flow")
+		llc.Stdin = strings.NewReader(collatz)
+		output, err := llc.Output()
+		dump, _, _ := strings.Cut(strings.TrimPrefix(string(output), "--- |"), "\n...")
+		if err != nil || !strings.Contains(dump, "amdgcn.else") || !strings.Contains(dump, "amdgcn.if.break") {
+			t.Fatalf("llc-22, from Debian's llvm-22, gave no annotated IR: %v\n%s", err, dump)
+		}
+		if got := launch(t, dump, cpu, shape, "u32", counting(64)); !slices.Equal(got, want) {
+			t.Errorf("%s gives\n%v, not\n%v", cpu, got, want)
+		}
+	}
+}
+
+func TestAnnotationMasksStayPrivate(t *testing.T) {
+	for _, body := range []string{
+		"call void @llvm.amdgcn.end.cf.i64(i64 %x)\nret i64 0",
+		"%mask = call i64 @llvm.amdgcn.if.break.i64(i1 %c, i64 0)\nret i64 %mask",
+	} {
+		out := core.Compile("define i64 @f(i64 %x, i1 %c) {\n"+body+"\n}", core.Options{})
+		if out.Assembly != "" || !strings.Contains(fmt.Sprint(out.Diagnostics), "can only pass from one of those to another") {
+			t.Errorf("%s: %v", body, out.Diagnostics)
+		}
+	}
+}

@@ -13,6 +13,7 @@ const (
 	hasBlockCopy
 	hasAtomic
 	hasFatPointer
+	hasAnnotation
 )
 
 func (p *preparer) survey() (has contents) {
@@ -84,6 +85,8 @@ func (p *preparer) callContents(in *ir.Inst, args []ir.Value) contents {
 			return hasIrregular
 		}
 		return 0
+	case annotation:
+		return hasIrregular | hasAnnotation
 	case blockCopy:
 		has := hasBlockCopy
 		for _, arg := range args[1:] {
