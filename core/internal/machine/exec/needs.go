@@ -153,6 +153,9 @@ func (w *widener) findNeeds() {
 	for again := true; again; {
 		again = false
 		for _, n := range slices.Backward(w.nodes) {
+			if n.isParameter { // it writes whole quads, whoever reads it
+				n.need = inOtherLanes
+			}
 			if n.isMark() {
 				n.need, n.allLanes = max(n.need, inActiveLanes), n.allLanes || n.in.Op == isa.SI_STRICT_WWM
 			}
@@ -197,7 +200,7 @@ func hasFixedVector(in *mir.Instr) bool {
 func (w *widener) ask(n *node, i int) {
 	source, wanted, at := n.sources[i], inActiveLanes, n.until
 	if n.readsParameter(i) {
-		source.need, source.until = inOtherLanes, later(source.until, n)
+		source.until = later(source.until, n)
 	}
 	if n.need == unneeded || n.in.Op == isa.SI_SET_INACTIVE && n.need != inOtherLanes {
 		return

@@ -36,3 +36,14 @@ define amdgpu_ps float @after_a_kill(i32 inreg %mask, float %i, float %j) {
   %a = call float @llvm.amdgcn.interp.inreg.p10(float %p, float %i, float %p)
   ret float %a
 }
+
+; The load writes whole quads whoever reads it, so its register must hold nothing else.
+; CHECK-LABEL: direct:
+; CHECK: s_wqm_b32 exec_lo, exec_lo
+; CHECK: ds_direct_load [[QUADS:v[0-9]+]]
+; CHECK: s_mov_b32 exec_lo, s
+; CHECK: v_mov_b32_e32 v0, [[QUADS]]
+define amdgpu_gfx float @direct(i32 inreg %address) {
+  %r = call float @llvm.amdgcn.lds.direct.load.f32(i32 %address)
+  ret float %r
+}
