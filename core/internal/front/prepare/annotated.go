@@ -11,28 +11,33 @@ import (
 // plain conditions again, and each of their masks becomes a lane's own bit of it, 0 or 1. That is
 // the same program as long as nothing else looks at a mask.
 
+func isMaskType(t ir.Type) bool { return t == ir.I32 || t == ir.I64 }
+
+func (p *preparer) isAnnotation(in *ir.Inst) bool {
+	return in.Op == ir.Call && p.roleOf(p.f.Callee(in)) == annotation
+}
+
 // unannotate emits one of those intrinsics.
 func (p *preparer) unannotate(call *ir.Inst, callee *ir.Function, args []ir.Value) ir.Value {
-	is := func(i int, isMask bool) bool {
-		t := p.f.TypeOf(args[i])
-		return isMask && (t == ir.I32 || t == ir.I64) || !isMask && t == ir.I1
-	}
-	name := callee.Intrinsic
+	name, typeOf := callee.Intrinsic, p.f.TypeOf
 	if name == "amdgcn.if.break" {
-		requireSignature(len(args) == 2 && is(0, false) && is(1, true) && call.Type == p.f.TypeOf(args[1]), call, callee)
+		requireSignature(len(args) == 2 && typeOf(args[0]) == ir.I1 && typeOf(args[1]) == call.Type && isMaskType(call.Type), call, callee)
 		return p.binary(ir.Or, p.op(ir.ZExt, call.Type, args[0]), args[1])
 	}
-	requireSignature(len(args) == 1 && is(0, name != "amdgcn.if"), call, callee)
+	requireSignature(len(args) == 1, call, callee)
 	enters := args[0]
-	if name != "amdgcn.if" {
-		enters = p.compare(ir.IntNE, enters, p.m.Zero(p.f.TypeOf(enters)))
+	if t := typeOf(enters); name == "amdgcn.if" {
+		requireSignature(t == ir.I1, call, callee)
+	} else {
+		requireSignature(isMaskType(t), call, callee)
+		enters = p.compare(ir.IntNE, enters, p.m.Zero(t))
 	}
 	if name == "amdgcn.loop" || name == "amdgcn.end.cf" {
 		requireSignature(call.Type == ir.I1 || name == "amdgcn.end.cf" && call.Type == ir.Void, call, callee)
 		return enters
 	}
 	fields := p.m.Type(call.Type).Fields
-	requireSignature(p.m.IsAggregate(call.Type) && len(fields) == 2 && fields[0] == ir.I1 && (fields[1] == ir.I32 || fields[1] == ir.I64), call, callee)
+	requireSignature(p.m.IsAggregate(call.Type) && len(fields) == 2 && fields[0] == ir.I1 && isMaskType(fields[1]), call, callee)
 	waits := p.op(ir.ZExt, fields[1], p.binary(ir.Xor, enters, ir.True))
 	return p.op(ir.InsertValue, call.Type, p.op(ir.InsertValue, call.Type, p.m.Poison(call.Type), enters, p.i32(0)), waits, p.i32(1))
 }
@@ -46,7 +51,7 @@ func (p *preparer) requirePrivateMasks() {
 		for v := range f.Insts {
 			in := &f.Insts[v]
 			args := f.Args(in)
-			if !masks[v] && in.Type != ir.I1 && (in.Op == ir.Call && p.roleOf(f.Callee(in)) == annotation ||
+			if !masks[v] && in.Type != ir.I1 && (p.isAnnotation(in) ||
 				(in.Op == ir.Phi || in.Op == ir.ExtractValue) && slices.ContainsFunc(args, isMask)) {
 				masks[v], again = true, true
 			}
@@ -54,13 +59,13 @@ func (p *preparer) requirePrivateMasks() {
 	}
 	for v := range f.Insts {
 		in := &f.Insts[v]
-		takesMasks := masks[v] && in.Op == ir.Phi || in.Op == ir.Call && p.roleOf(f.Callee(in)) == annotation
+		takesMasks := masks[v] && in.Op == ir.Phi || p.isAnnotation(in)
 		for _, arg := range f.Args(in) {
 			if !arg.IsLocal() && !arg.IsConst() || in.Op == ir.ExtractValue || in.Op == ir.Deleted {
 				continue
 			}
 			t := f.TypeOf(arg)
-			if takesMasks && (t == ir.I32 || t == ir.I64) && !isMask(arg) && arg != p.m.Zero(t) && !p.m.IsUndef(arg) || !takesMasks && isMask(arg) {
+			if takesMasks && isMaskType(t) && !isMask(arg) && arg != p.m.Zero(t) && !p.m.IsUndef(arg) || !takesMasks && isMask(arg) {
 				diag.Fail(in.Pos, "a mask of llvm.amdgcn.if, else, if.break, loop or end.cf can only pass from one of those to another")
 			}
 		}
