@@ -106,6 +106,18 @@ func (in *Instr) IsJoin() bool {
 // IsCompare reports whether the instruction, which may be nil, is G_ICMP or G_FCMP.
 func (in *Instr) IsCompare() bool { return in.Is(isa.G_ICMP) || in.Is(isa.G_FCMP) }
 
+// IsArrival reports whether the instruction, which may be nil, is one of the copies from physical registers
+// that must directly follow the entry or a call.
+func (in *Instr) IsArrival() bool { return in.Is(isa.COPY) && in.Reg(1).IsPhysical() }
+
+// PastArrivals returns the first instruction from this one on that is not such a copy, or nil at a block's end.
+func (in *Instr) PastArrivals() *Instr {
+	for in.IsArrival() {
+		in = in.Next
+	}
+	return in
+}
+
 // FirstDeparture returns the first of the copies to physical registers that lead up to the instruction,
 // or the instruction itself. Nothing may come between those.
 func (in *Instr) FirstDeparture() *Instr {

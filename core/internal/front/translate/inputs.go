@@ -62,11 +62,7 @@ func (p *Pass) input(i input) mir.Reg {
 func (p *Pass) receive(t mir.Type, from mir.Reg) mir.Reg {
 	entry := p.F.Blocks[0]
 	entry.LiveIns = append(entry.LiveIns, from)
-	next := entry.First
-	for next.Is(isa.COPY) && next.Reg(1).IsPhysical() {
-		next = next.Next
-	}
-	top := mir.Builder{F: p.F, Block: entry, Next: next, Pos: p.Pos}
+	top := mir.Builder{F: p.F, Block: entry, Next: entry.First.PastArrivals(), Pos: p.Pos}
 	return top.Value(isa.COPY, t, from)
 }
 

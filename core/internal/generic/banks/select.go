@@ -8,7 +8,6 @@ package banks
 
 import (
 	"github.com/gfxc/gfxc/core/internal/analysis/uniform"
-	"github.com/gfxc/gfxc/core/internal/isa"
 	"github.com/gfxc/gfxc/core/internal/mir"
 )
 
@@ -92,11 +91,8 @@ func after(f *mir.Func, in *mir.Instr) mir.Builder {
 	if in.IsPhi() {
 		b.Next = in.Block.Body()
 	}
-	for isArrival(in) && isArrival(b.Next) {
-		b.Next = b.Next.Next
+	if in.IsArrival() {
+		b.Next = in.PastArrivals()
 	}
 	return b
 }
-
-// isArrival reports whether an instruction is one of the copies that must directly follow the entry or a call.
-func isArrival(in *mir.Instr) bool { return in.Is(isa.COPY) && in.Reg(1).IsPhysical() }

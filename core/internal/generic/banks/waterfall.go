@@ -9,12 +9,12 @@ import (
 // takes the values of the first lane that is left, and serves all the lanes that agree with it.
 func (p *Legalize) waterfall(in *mir.Instr) {
 	f := p.f
-	first, last := in.FirstDeparture(), in
-	for in.Op == isa.SI_CALL && isArrival(last.Next) {
-		last = last.Next
+	first, end := in.FirstDeparture(), in.Next
+	if in.Op == isa.SI_CALL {
+		end = end.PastArrivals()
 	}
 	before := in.Block
-	exit := f.SplitBefore(last.Next)
+	exit := f.SplitBefore(end)
 	body := f.SplitBefore(first)
 	header, latch := f.NewBlock(), f.NewBlock()
 	none, earlier, done, saved := f.NewMask(), f.NewMask(), f.NewMask(), f.NewMask()

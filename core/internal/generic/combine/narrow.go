@@ -202,7 +202,7 @@ func (p *Late) widenLoad(in *mir.Instr) mir.Reg {
 	}
 	// Pointers that arrive whole in SGPRs are the ABI's, and aligned.
 	base, offset := p.F.BaseAndOffset(address)
-	if arrival := p.Def(base, isa.COPY); arrival == nil || !arrival.Reg(1).IsPhysical() || p.F.BankOf(arrival.Reg(1)) != mir.SGPR {
+	if arrival := p.Def(base, isa.COPY); !arrival.IsArrival() || p.F.BankOf(arrival.Reg(1)) != mir.SGPR {
 		if offset = 0; m.Align < 4 {
 			return 0
 		}

@@ -40,9 +40,7 @@ func (p *pixels) kill(in *mir.Instr, diverged bool) {
 func killAfterCall(f *mir.Func, call *mir.Instr) {
 	exec, b := f.Exec(), f.Before(call)
 	before := newMask(&b, isa.S_MOV_B32, mir.Use(exec))
-	for b = f.After(call); b.Next.Is(isa.COPY) && b.Next.Reg(1).IsPhysical(); {
-		b.Next = b.Next.Next
-	}
+	b.Next = call.Next.PastArrivals()
 	lives := newMask(&b, isa.S_MOV_B32, mir.Use(exec))
 	maskOp(&b, isa.S_MOV_B32, mir.Def(exec), before)
 	b.Emit(isa.SI_KILL, lives, mir.ImplicitDef(exec), mir.DeadSCC())

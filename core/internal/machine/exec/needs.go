@@ -49,7 +49,7 @@ type node struct {
 func (n *node) isMark() bool { return n.in.Op == isa.SI_STRICT_WWM || n.in.Op == isa.SI_STRICT_WQM }
 
 func (n *node) isArgument() bool {
-	return n.in.Op == isa.COPY && n.in.Reg(1).IsPhysical() && n.in.Reg(1).Unit().Bank() == mir.VGPR && n.sources[1] == nil
+	return n.in.IsArrival() && n.in.Reg(1).Unit().Bank() == mir.VGPR && n.sources[1] == nil
 }
 
 // lasts reports whether a held value keeps its VGPRs for the whole function.
